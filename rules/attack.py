@@ -1,0 +1,122 @@
+"""An attack from declaration to damage. The game's `contest` decides each hit."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from rules import figures, health, odds, pools, sheets
+from rules.dice import Dice
+from rules.encounter import Attack, Combatant, Fight
+from rules.errors import Refusal
+from rules.fields import Values, changed
+from rules.numbers import signed
+from rules.play import Play
+from rules.strike import Strike
+from rules.system import Forms, Outcome
+from rules.table import Choice, Outlook, Roll
+
+_EDGES = {1: " and advantage", 0: "", -1: " and disadvantage"}
+MOST_STRIKES = 2000
+
+
+def adjusted(attack: Attack, overrides: Values, extra_bonus: int) -> Attack:
+    """The attack as it is made this once."""
+    fields = changed(attack.fields, overrides)
+    if extra_bonus:
+        fields["bonus"] = fields.get("bonus", 0) + extra_bonus
+    return Attack(attack.name, fields)
+
+
+def volley(play: Play, attackers: Sequence[tuple[Combatant, Attack]], targets: Sequence[Combatant], edge: int) -> None:
+    """Several attackers, one after another. In a crowd, nobody attacks themselves and the fallen sit out."""
+    targets = health.vulnerable_ones(targets)
+    if len(attackers) * len(targets) > MOST_STRIKES:
+        raise Refusal(f"That is more than {MOST_STRIKES:,} rolls to hit; name fewer attackers or targets.")
+    able = [pair for pair in attackers if not pair[0].down]
+    for attacker, attack in () if play.force else able:  # refuse before any question is asked
+        if reason := obstacle(play.fight, attacker, attack):
+            play.forbid(f"{attacker.name} {reason}")
+    for attacker, attack in attackers if play.force or not able else able:
+        others = [each for each in targets if each is not attacker]
+        if not others and len(able) > 1:
+            continue
+        if attacker.down or attacker.benched:
+            play.forbid(f"{attacker.name} is {'down' if attacker.down else 'on the bench'}")
+        if not others and not play.force:
+            raise Refusal(f"{attacker.name} is the attacker; name a target, or end the line with force.")
+        aimed_at = targets if play.force else others
+        for each in aimed_at:
+            if each.benched:
+                play.forbid(f"{each.name} is on the bench")
+        make(play, attacker, aimed_at, attack, edge)
+
+
+def make(play: Play, attacker: Combatant, targets: Sequence[Combatant], attack: Attack, edge: int = 0) -> None:
+    fight, system = play.fight, play.fight.system
+    if hindrance := system.hindrance(attacker.sheet, attack):
+        play.forbid(f"{attacker.name} {hindrance}")
+    if forms := system.forms(attack):
+        attack = _choose_form(play, attacker, targets, forms, edge)
+    if cost := system.attack_cost(fight, attacker.sheet, attack):
+        pools.pay(play, attacker, cost)
+    outcomes, shared = [], None
+    for target in targets:
+        strike = Strike(play, attacker, target, attack, odds.weigh, edge, shared)
+        if play.events is not None:
+            _announce(strike)
+        outcomes.append(strike.resolve())
+        if attack.fields.get("once"):
+            shared = shared or strike.rolled_to_hit
+    rolls: dict[Dice, Roll] = {}  # one roll for all, unless a critical hit changes the dice
+    for target, outcome in zip(targets, outcomes, strict=True):
+        if odds.deals_damage(attack, outcome):
+            dice = system.damage_dice(attacker.sheet, attack, outcome)
+            roll = rolls.get(dice) or rolls.setdefault(dice, play.roll("damage", attacker, dice, purpose="damage"))
+            amount = system.damage_dealt(roll.total, outcome)
+            health.hurt(play, target, roll, amount, attack.fields.get("type"), outcome is Outcome.MISS, by=attacker)
+
+
+def _announce(strike: Strike) -> None:
+    vs = strike.play.fight.system.targeted(strike.attack)
+    against = f", against {strike.defense_text(vs)}" if vs else ""
+    weapon = f"{strike.attack.name} {signed(strike.bonus)}{_EDGES[strike.edge]}"
+    strike.play.tell("attack", "{0} attacks {1} with {2}{3}", strike.attacker, strike.target, weapon, against)
+
+
+def _choose_form(play: Play, attacker: Combatant, targets: Sequence[Combatant], forms: Forms, edge: int) -> Attack:
+    fight = play.fight
+    cheapest = next(iter(forms.attacks))
+
+    def weigh() -> Mapping[str, Outlook]:
+        found = {}
+        for option, form in forms.attacks.items():
+            hits, damages = zip(*(odds.outlook(fight, attacker, each, form, edge) for each in targets), strict=True)
+            found[option] = Outlook(Fraction(sum(hits), len(targets)), sum(damages))
+        return found
+
+    text = " or ".join(sheets.describe_attack(fight, form) for form in forms.attacks.values()) + "?"
+    options = {option: option for option in forms.attacks}
+    choice = Choice(forms.key, attacker, f"{attacker.name}'s {forms.key}", text, options, cheapest, weigh, True)
+    return forms.attacks[play.table.choose(choice)]
+
+
+def obstacle(fight: Fight, attacker: Combatant, attack: Attack) -> str | None:
+    """Why the attack cannot be made now, to follow the attacker's name."""
+    cost = fight.system.attack_cost(fight, attacker.sheet, attack)
+    return fight.system.hindrance(attacker.sheet, attack) or pools.shortfall(fight, attacker, cost)
+
+
+def repertoire(fight: Fight, attacker: Combatant) -> list[Attack]:
+    """Every form of every attack."""
+    found: list[Attack] = []
+    for attack in figures.attacks(fight, attacker):
+        forms = fight.system.forms(attack)
+        found += forms.attacks.values() if forms else [attack]
+    return found
+
+
+def strongest(fight: Fight, attacker: Combatant, target: Combatant, attacks: Sequence[Attack]) -> Attack | None:
+    """Of those that can be paid for, the one with the highest mean damage against the target."""
+    affordable = [attack for attack in attacks if not obstacle(fight, attacker, attack)]
+    if len(affordable) < 2:
+        return affordable[0] if affordable else None
+    return max(affordable, key=lambda attack: odds.outlook(fight, attacker, target, attack).damage)

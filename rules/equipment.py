@@ -1,0 +1,98 @@
+"""Defining gear, putting it on and taking it off."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rules import figures, health, pools
+from rules.encounter import Combatant, Fight, Item, Sheet
+from rules.errors import Refusal
+from rules.play import Play
+from rules.system import System
+from rules.text import fold
+
+
+def wearing(system: System, sheet: Sheet, item: Item) -> Sheet:
+    """The sheet with the item in its slot, in place of whatever was there."""
+    slot = system.slot(item)
+    gear = [each for each in sheet.gear if system.slot(each) != slot and fold(each.name) != fold(item.name)]
+    return replace(sheet, gear=tuple(sorted([*gear, item], key=lambda each: system.slots.index(system.slot(each)))))
+
+
+def unworn(system: System, item: Item) -> Item:
+    """The item without what was said when it was equipped."""
+    return Item(item.name, {name: value for name, value in item.fields.items() if name in system.gear_fields})
+
+
+def own_gear(system: System, wearers: Iterable[Combatant]) -> list[Item]:
+    """What they wear that is not in the game's own list."""
+    worn = (unworn(system, item) for who in wearers for item in who.sheet.gear)
+    return [item for item in worn if item not in system.catalogue]
+
+
+def available(fight: Fight) -> dict[str, Item]:
+    """By folded name: the game's own gear, what people came in wearing, and what was defined for this fight."""
+    worn = (unworn(fight.system, item) for who in fight.combatants for item in who.sheet.gear)
+    found = {fold(item.name): item for item in fight.system.catalogue}
+    for item in worn:
+        found.setdefault(fold(item.name), item)
+    return found | {fold(item.name): item for item in fight.items}
+
+
+def _put_on(play: Play, who: Combatant, item: Item) -> None:
+    if fault := play.fight.system.wear_fault(who.sheet, item):
+        play.forbid(f"{who.name} {fault}")
+    who.sheet = wearing(play.fight.system, who.sheet, item)
+
+
+def dress(play: Play, who: Combatant, gear: Sequence[Item]) -> None:
+    """Writes the whole outfit on the sheet, which costs nothing."""
+    system = play.fight.system
+    who.sheet = replace(who.sheet, gear=())
+    for item in gear:
+        if rival := next((each for each in who.sheet.gear if system.slot(each) == system.slot(item)), None):
+            raise Refusal(f"{rival.name} and {item.name} both take the {system.slot(item)} slot; name one of them.")
+        _put_on(play, who, item)
+
+
+def equip(play: Play, who: Combatant, item: Item) -> None:
+    fight = play.fight
+    if item in who.sheet.gear:
+        play.tell("note", "{0} wears {1} already", who, item.name)
+        return
+    before, old_gear = figures.summary(fight, who), who.sheet.gear
+    _put_on(play, who, item)
+    replaced = [each.name for each in old_gear if each not in who.sheet.gear]
+    pools.pay(play, who, fight.system.swap_cost(fight, 1 + len(replaced)))
+    others = [name for name in replaced if name != item.name]
+    what = f"puts on {item.name}" + (f" in place of {' and '.join(others)}" if others else "")
+    warning = fight.system.wear_warning(who.sheet, item)
+    _tell_swap(play, who, what, before, [warning] if warning else [])
+
+
+def unequip(play: Play, who: Combatant, name: str) -> None:
+    before = figures.summary(play.fight, who)
+    pools.pay(play, who, play.fight.system.swap_cost(play.fight, 1))
+    who.sheet = replace(who.sheet, gear=tuple(each for each in who.sheet.gear if fold(each.name) != fold(name)))
+    _tell_swap(play, who, f"takes off {name}", before, [])
+
+
+def _tell_swap(play: Play, who: Combatant, what: str, before: dict[str, str], remarks: list[str]) -> None:
+    health.follow_maximum(play.fight, who)
+    moved = figures.differences(before, figures.summary(play.fight, who)) + remarks
+    public = "{0} {1}" if who.side == "party" else ""
+    play.tell("gear", "{0} {1}: {2}", who, what, ", ".join(moved) or "no figure changes", public=public)
+
+
+def define(play: Play, item: Item) -> None:
+    """Defining a name again changes the item for those who wear it too."""
+    fight, system = play.fight, play.fight.system
+    system.check_item(item)
+    fight.items = (*(each for each in fight.items if fold(each.name) != fold(item.name)), item)
+    play.tell("gear", "{0}: {1}", item.name, system.describe_item(item))
+    for who in fight.combatants:
+        for worn in who.sheet.gear:
+            if fold(worn.name) == fold(item.name):
+                before = figures.summary(fight, who)
+                flags = {name: value for name, value in worn.fields.items() if name not in system.gear_fields}
+                dress(play, who, [Item(item.name, item.fields | flags) if x is worn else x for x in who.sheet.gear])
+                _tell_swap(play, who, f"wears the changed {item.name}", before, [])

@@ -1,0 +1,84 @@
+"""Who stands where in the order.
+
+A place is `(-initiative, -bonus, id, 0)`. One moved beside another swaps that last 0 for a path that sorts right
+before or after it, so a place keeps its meaning whoever comes and goes.
+"""
+
+from collections.abc import Sequence
+
+from rules.encounter import Combatant, Fight, Move
+from rules.errors import Refusal
+from rules.play import Play
+from rules.table import Roll
+
+_UNROLLED = 10**9
+
+
+def seat(fight: Fight, who: Combatant, initiative: int | None) -> None:
+    """Gives `who` the place that the initiative earns. The caller sorts the fight."""
+    who.initiative = initiative
+    if initiative is None:
+        who.place = (_UNROLLED, 0, who.id, 0)
+    else:
+        who.place = (-initiative, -fight.system.initiative(who.sheet)[1], who.id, 0)
+
+
+def was_moved(who: Combatant) -> bool:
+    return who.place[2:] != (who.id, 0)
+
+
+def roll_for(play: Play, combatants: Sequence[Combatant]) -> None:
+    """In the order added, and once for each group."""
+    fight = play.fight
+    rolls: dict[int, Roll] = {}
+    for who in sorted(combatants, key=lambda each: each.id):
+        roller = who.group or who.id
+        if roller not in rolls:
+            rolls[roller] = play.roll("initiative", who, *fight.system.initiative(who.sheet), "initiative")
+        seat(fight, who, rolls[roller].total)
+        play.tell("note", "{0} has initiative {1}", who, rolls[roller])
+    fight.sort()
+
+
+def settle_order(play: Play) -> None:
+    """At the start: everyone gets their own place, and then the GM's earlier moves are made."""
+    fight = play.fight
+    for who in fight.combatants:
+        seat(fight, who, who.sheet.stats.get("init"))
+    roll_for(play, [who for who in fight.combatants if who.initiative is None and not who.benched])
+    for planned in fight.moves:
+        mover, other = fight.find(planned.who), fight.find(planned.other)
+        if mover and other and not other.benched:
+            place_beside(fight, mover, planned.where == "after", other)
+    fight.moves = ()
+
+
+def place_beside(fight: Fight, who: Combatant, after: bool, other: Combatant) -> None:
+    serial = fight.next_serial()  # a later move lands nearer to `other` than an earlier one
+    who.place = (*other.place[:-1], *((1, -serial) if after else (-1, serial)), 0)
+    who.initiative = other.initiative
+    fight.sort()
+
+
+def move(play: Play, who: Combatant, after: bool, other: Combatant) -> None:
+    if who is other:
+        raise Refusal(f"{who.name} cannot stand beside itself; name someone else.")
+    if other.benched:
+        raise Refusal(f"{other.name} is on the bench and has no place; name someone on the field.")
+    planned = Move(who.id, "after" if after else "before", other.id)
+    place_beside(play.fight, who, after, other)
+    if not play.fight.round:
+        play.fight.moves = (*play.fight.moves, planned)
+    play.tell("note", "{0} now acts {1} {2}", who, planned.where, other)
+
+
+def arrive(play: Play, latecomers: Sequence[Combatant]) -> None:
+    """Those placed above the active combatant wait for the next round."""
+    fight = play.fight
+    if fight.round:
+        roll_for(play, [who for who in latecomers if who.initiative is None])
+    fight.sort()
+    if active := fight.find(fight.active):
+        for who in latecomers:
+            if who.place < active.place:
+                who.acted = fight.round

@@ -1,0 +1,126 @@
+"""The shape of a rules file."""
+
+import tomllib
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from rules.errors import Refusal, listed
+from rules.text import printable
+
+LONGEST_FILE = 200_000
+Direction = Literal["over", "under"]
+
+
+@dataclass
+class Initiative:
+    roll: str = "d20"
+    bonus: str = "0"
+
+
+@dataclass
+class AttackRoll:
+    roll: str = "d20"
+    bonus: str = "0"
+    direction: Direction = "over"
+    against: str = "defense"
+    ties: Literal["attacker", "defender"] = "attacker"
+    always_miss: list[int] = field(default_factory=list)
+    always_hit: list[int] = field(default_factory=list)
+    critical: list[int] = field(default_factory=list)
+    cost: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Damage:
+    bonus: str = "0"
+    minimum: int = 0
+    critical: Literal["dice_twice", "double", "same"] = "same"
+    reduction: str = "0"
+
+
+@dataclass
+class HitPoints:
+    bonus: str = "0"
+
+
+@dataclass
+class Gear:
+    slots: list[str] = field(default_factory=lambda: ["armor"])
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class PoolRule:
+    size: str
+    refill: Literal["turn", "round", "fight", "never"] = "turn"
+
+
+@dataclass
+class ReactionRule:
+    effect: Literal["avoid", "replace", "add"]
+    when: Literal["attacked", "hit"] = "hit"
+    condition: str = "1"
+    cost: dict[str, str] = field(default_factory=dict)
+    roll: str | None = None
+    bonus: str = "0"
+    against: str | None = None
+    direction: Direction | None = None
+
+
+@dataclass
+class RulesFile:
+    name: str
+    title: str | None = None
+    sample: str = ""
+    stats: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
+    defenses: dict[str, str] = field(default_factory=dict)
+    initiative: Initiative = field(default_factory=Initiative)
+    attack: AttackRoll = field(default_factory=AttackRoll)
+    damage: Damage = field(default_factory=Damage)
+    hp: HitPoints = field(default_factory=HitPoints)
+    gear: Gear = field(default_factory=Gear)
+    items: dict[str, dict[str, Any]] = field(default_factory=dict)
+    pools: dict[str, PoolRule] = field(default_factory=dict)
+    reactions: dict[str, ReactionRule] = field(default_factory=dict)
+
+
+_ADAPTER = TypeAdapter(list[RulesFile], config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+_SECTIONS = {
+    "initiative": Initiative,
+    "attack": AttackRoll,
+    "damage": Damage,
+    "hp": HitPoints,
+    "gear": Gear,
+    "pools": PoolRule,
+    "reactions": ReactionRule,
+}
+
+
+def read(source: str) -> RulesFile:
+    if len(source) > LONGEST_FILE:
+        raise Refusal(f"The rules file is too large; keep it to {LONGEST_FILE:,} characters.")
+    try:
+        return _ADAPTER.validate_python([tomllib.loads(source, parse_float=Decimal)])[0]
+    except ValidationError as error:
+        raise Refusal(printable(_explain(error))) from None
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise Refusal(printable(f"The rules file is not valid TOML: {error}.")) from None
+
+
+def _explain(error: ValidationError) -> str:
+    fault = error.errors()[-1]  # unknown keys come last, and a misspelt key is often why another is missing
+    path = [str(part) for part in fault["loc"][1:]]
+    key = ".".join(path)
+    if fault["type"] == "unexpected_keyword_argument":
+        section = _SECTIONS.get(path[0], RulesFile) if len(path) > 1 else RulesFile
+        return f"{key}: there is no such key; use {listed(vars(section)['__dataclass_fields__'], 'or', 20)}."
+    if fault["type"] == "missing":
+        return f"{key}: this key is required; add it."
+    if fault["type"] in ("dataclass_type", "dict_type"):
+        return f"{key}: this should be a table, with [{key}] on a line of its own."
+    return f"{key}: {fault['msg'].replace('Input', 'this', 1)}."

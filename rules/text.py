@@ -1,0 +1,53 @@
+"""Names and notes: what they may hold, and when two are the same."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rules.errors import Refusal, quoted
+
+LONGEST_NAME = 60
+LONGEST_NOTE = 10_000
+# Terminals obey these instead of showing them, and lone surrogates cannot be saved.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean(text: str, longest: int = LONGEST_NOTE) -> str:
+    """The text on one line with single spaces."""
+    text = " ".join(text.split())
+    if _UNSAFE.search(text):
+        raise Refusal(f"{quoted(text)} holds a control character or a broken letter; type it without.")
+    if len(text) > longest:
+        raise Refusal(f"{quoted(text)} is too long; keep it to {longest:,} characters.")
+    return text
+
+
+def clean_name(text: str) -> str:
+    if not (name := clean(text, LONGEST_NAME)):
+        raise Refusal("A name cannot be empty; type at least one letter.")
+    return name
+
+
+def printable(text: str) -> str:
+    """Text from outside, with whatever a terminal would obey turned into spaces."""
+    return _UNSAFE.sub(" ", text)
+
+
+@lru_cache(maxsize=32_768)
+def fold(name: str) -> str:
+    """Two names are the same if this is."""
+    return unicodedata.normalize("NFC", name.casefold()).replace("’", "'")
+
+
+@lru_cache(maxsize=32_768)
+def loose(name: str) -> str:
+    """Folded and without accents, so that `eow` starts `Éowyn`."""
+    folded = fold(name)
+    if folded.isascii():
+        return folded
+    return "".join(char for char in unicodedata.normalize("NFD", folded) if not unicodedata.combining(char))
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 round`, `2 rounds`."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
