@@ -1,0 +1,1 @@
+"""Turnkeeper: everything around the rules."""

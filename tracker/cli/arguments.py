@@ -1,0 +1,70 @@
+"""The subcommands and their options."""
+
+import sys
+from argparse import ArgumentParser
+from typing import NoReturn
+
+_GAME = "trinity, sophia, markhor, d20, or the path of a rules file"
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        print(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.", file=sys.stderr)
+        sys.exit(2)
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser(prog="turnkeeper", description="A combat tracker. Alone, it opens the list of fights.")
+    parser.add_argument("--saves", metavar="DIR", help="the folder of fights (or set TURNKEEPER_SAVES)")
+    parser.set_defaults(handler="screens.fights")
+    subcommands = parser.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, handler: str, about: str, *positionals: str, json: bool = False) -> ArgumentParser:
+        sub = subcommands.add_parser(name, help=about, description=about)
+        sub.set_defaults(handler=handler)
+        for each in positionals:
+            sub.add_argument(each.lower(), metavar=each)
+        if json:
+            sub.add_argument("--json", action="store_true", help="print JSON")
+        return sub
+
+    command("open", "screens.open_fight", "Go straight into a fight", "FIGHT")
+    command("watch", "screens.watch", "Show the players' live screen", "FIGHT")
+
+    new = command("new", "fights.new", "Create a fight", "FIGHT")
+    new.add_argument("--system", required=True, metavar="GAME", help=_GAME)
+    new.add_argument("--sample", action="store_true", help="fill it with the game's sample")
+
+    run = command("run", "script.run", "Play command lines from a file or standard input", "FIGHT", json=True)
+    run.add_argument("script", nargs="?", metavar="SCRIPT")
+    run.add_argument("--keep-going", action="store_true", help="go on after a refused line")
+    run.add_argument("--seed", type=int, metavar="N", help="make the tracker's rolls repeatable")
+
+    show = command("show", "fights.show", "Print a fight as it stands", "FIGHT", json=True)
+    show.add_argument("--players", action="store_true", help="only what the players may see")
+    command("list", "fights.list_fights", "List the fights, the last played first", json=True)
+    command("restore", "fights.restore", "Bring back a deleted fight, or a damaged one's backup", "FIGHT")
+
+    odds = command("odds", "chances.odds", "Work out an attack's exact odds", "FIGHT", "ATTACKER", "TARGET", json=True)
+    odds.add_argument("--with", dest="attack", metavar="ATTACK", help="an attack other than the default")
+
+    simulate = command("simulate", "chances.simulate", "Forecast the rest of a fight", "FIGHT", json=True)
+    simulate.add_argument("--fights", type=int, metavar="N", help="how many to play (2,000)")
+    simulate.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
+    simulate.add_argument("--jobs", type=int, metavar="N", help="how many cores to use (all)")
+
+    bring_in = command("import", "files.import_file", "Read a roster, an Obsidian note or a backup", "FILE")
+    bring_in.add_argument("--into", metavar="FIGHT", help="a fight; without it, the library")
+    bring_in.add_argument("--system", metavar="GAME", help="whose library, if the file does not tell")
+    bring_in.add_argument("--encounter", metavar="NAME", help="which one, if the file has several")
+    bring_in.add_argument("--force", action="store_true", help="accept what a game rule forbids")
+
+    export = command("export", "files.export", "Print a recap, a roster or JSON", "FIGHT")
+    export.add_argument("--format", choices=("md", "csv", "json"), type=str.lower, default="md")
+    export.add_argument("--output", metavar="FILE", help="write a new file instead; CSV is then marked as UTF-8")
+
+    systems = command("systems", "setup.systems", "List the games, or check a rules file")
+    systems.add_argument("file", nargs="?", metavar="FILE")
+    systems.add_argument("--template", action="store_true", help="print a commented rules file to start from")
+    command("settings", "setup.settings", "Print the path of the settings file, making one if there is none")
+    return parser

@@ -1,0 +1,104 @@
+"""`new`, `show`, `list` and `restore`."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+from rules import conditions, figures, pools
+from rules.encounter import Combatant, Fight
+from rules.errors import Refusal
+from rules.text import fold
+from tracker import players
+from tracker.cli.output import print_json
+from tracker.commands.replies import ask
+from tracker.controller import sample_fight
+from tracker.games import find_game
+from tracker.session import Session
+from tracker.state import state
+from tracker.storage.folder import Folder
+
+
+def new(folder: Folder, options: Namespace) -> None:
+    system = find_game(options.system)
+    saved = sample_fight(folder, options.fight, system) if options.sample else folder.new(options.fight, system)
+    folder.create(saved)
+    print(f'Created "{saved.name}" ({system.title}) in {folder.path}')
+
+
+def show(folder: Folder, options: Namespace) -> None:
+    saved = folder.read(folder.find(options.fight))
+    if options.players:
+        seen = players.view(saved.ledger)
+        print_json(seen) if options.json else _print_for_players(seen)
+        return
+    session = Session(saved, folder)
+    fight, question = session.fight, session.question
+    if options.json:
+        print_json(state(fight, question))
+        return
+    print(f"{saved.name} · {fight.system.title} · {_stage(fight.round)}")
+    heads = fight.system.column_heads
+    _print_table([["", "Init", "Name", "HP", *heads, "Status"], *(_row(fight, who) for who in fight.combatants)])
+    if question:
+        print(f"? {ask(question)}")
+
+
+def _stage(round_number: int) -> str:
+    return f"Round {round_number}" if round_number else "Set-up"
+
+
+def _row(fight: Fight, who: Combatant) -> list[str]:
+    system = fight.system
+    numbers = [
+        figures.hp_text(fight, who) + (f" +{who.temp_hp}" if who.temp_hp else ""),
+        *(figures.defense_text(fight, who, each.name) for each in system.defenses),
+        *(str(pools.ready(fight, who, each.name)) for each in system.pools),
+    ]
+    start = ["▶" * (who.id == fight.active), "" if who.initiative is None else str(who.initiative), who.name]
+    status = ["party"] * (who.side == "party") + conditions.status(fight, who)
+    return [*start, *([""] * len(numbers) if who.marker else numbers), ", ".join(status)]
+
+
+def _print_for_players(seen: dict[str, Any]) -> None:
+    print(_stage(seen["round"]) + (f" · next: {seen['next']}" if seen["next"] else ""))
+    rows = []
+    for who in seen["combatants"]:
+        health = who["health"] if who["hp"] is None else f"{who['hp']}/{who['max_hp']}"
+        rows.append(["▶" * (who["name"] == seen["active"]), who["name"], health, ", ".join(who["conditions"])])
+    _print_table(rows)
+    print("\n".join(["", *seen["log"][-10:]]))
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(
+            "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
+
+
+def list_fights(folder: Folder, options: Namespace) -> None:
+    summaries = [folder.summary(path) for path in folder.files()]
+    if options.json:
+        keys = ("name", "system", "round", "combatants", "asking", "fault")
+        print_json([{key: getattr(each, key) for key in keys} | {"file": str(each.path)} for each in summaries])
+    elif summaries:
+        _print_table([[each.name, each.game, each.progress] for each in summaries])
+    else:
+        print(f"There are no fights in {folder.path}")
+
+
+def restore(folder: Folder, options: Namespace) -> None:
+    try:
+        path = folder.find(options.fight)
+    except Refusal:
+        deleted = next(
+            (each for each in folder.deleted() if fold(folder.summary(each).name) == fold(options.fight)), None
+        )
+        if deleted is None:
+            raise
+        print(f'Recovered "{folder.summary(folder.recover(deleted)).name}"')
+    else:
+        print(f"Restored the last good backup; the damaged file is kept as {folder.restore_backup(path)}")

@@ -1,0 +1,64 @@
+"""`import` and `export`."""
+
+from argparse import Namespace
+from contextlib import closing, suppress
+from pathlib import Path
+
+from rules import systems
+from rules.encounter import Fight, FightState
+from rules.errors import Refusal, listed
+from rules.system import System
+from tracker import exporting
+from tracker.cli.script import play_line
+from tracker.commands import importing
+from tracker.commands.entries import Fitter
+from tracker.commands.lookup import Scope
+from tracker.commands.words import quote
+from tracker.controller import Controller
+from tracker.exchange.files import read_file
+from tracker.exchange.rows import Contents
+from tracker.games import find_game
+from tracker.session import Session
+from tracker.storage.folder import Folder
+from tracker.storage.library import Library
+
+
+def import_file(folder: Folder, options: Namespace) -> int:
+    if not options.into:
+        contents = read_file(Path(options.file))
+        system = find_game(options.system) if options.system else _likely_game(folder, contents)
+        print(importing.to_library(_scope(folder, system), contents, options.encounter, options.force))
+        return 0
+    line = f"import {quote(options.file)}" + (f" encounter={quote(options.encounter)}" if options.encounter else "")
+    with closing(Controller(folder, folder.find(options.into))) as controller:
+        if controller.pending:
+            raise Refusal("That fight is waiting for an answer; open it and answer or cancel first.")
+        return not play_line(controller, line + " force" * options.force)
+
+
+def _scope(folder: Folder, system: System) -> Scope:
+    return Scope(Fight.of(FightState(), system, []), Library(folder.path, system), folder)
+
+
+def _likely_game(folder: Folder, contents: Contents) -> System:
+    """The one with a place for most of the columns; among equals, that of the last fight played."""
+    games, last = {key: systems.built_in(key) for key in systems.TITLES}, ""
+    for path in folder.files()[:1]:
+        with suppress(Refusal):
+            system = folder.read(path).ledger.fight.system
+            games[system.key], last = system, system.key
+    keys = {cell.key for row in importing.rows_for_library(contents, None)[0] for cell in row.cells}
+    fitters = {key: Fitter(_scope(folder, system)) for key, system in games.items()}
+    placed = {key: sum(fitter.column(each)[0] is not None for each in keys) for key, fitter in fitters.items()}
+    best = [key for key in games if placed[key] == max(placed.values())]
+    if chosen := next((key for key in (last, contents.usual_game) if key in best), best[0] * (len(best) == 1)):
+        return games[chosen]
+    raise Refusal(f"That file could be for {listed(best)}; say whose library with --system, or a fight with --into.")
+
+
+def export(folder: Folder, options: Namespace) -> None:
+    session = Session(folder.read(folder.find(options.fight)), folder)
+    if options.output:
+        exporting.write(session, options.format, Path(options.output))
+    else:
+        print(exporting.render(session, options.format), end="")

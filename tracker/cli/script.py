@@ -1,0 +1,53 @@
+"""`turnkeeper run`."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from rules.errors import Refusal
+from tracker.cli.output import print_json
+from tracker.commands.replies import ask
+from tracker.controller import Controller
+from tracker.state import state
+from tracker.storage.folder import Folder
+from tracker.textfiles import read_text
+
+_LARGEST_SCRIPT = 20_000_000
+
+
+def run(folder: Folder, options: Namespace) -> int:
+    lines: Iterable[str]
+    if options.script and options.script != "-":
+        lines = io.StringIO(read_text(Path(options.script), _LARGEST_SCRIPT), newline=None)
+    else:
+        lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="surrogateescape")
+    status = 0
+    with closing(Controller(folder, folder.find(options.fight), options.seed)) as controller:
+        if controller.notice:
+            print(controller.notice, file=sys.stderr)
+        for number, line in enumerate(map(str.strip, lines), 1):
+            if line and not line.startswith("#") and not play_line(controller, line, options.json, f"Line {number}: "):
+                status = 1
+                if not options.keep_going:
+                    break
+    return status
+
+
+def play_line(controller: Controller, line: str, as_json: bool = False, place: str = "") -> bool:
+    """Prints the reply once it is saved. False if the line was refused."""
+    try:
+        ok, message = True, controller.submit(line).message
+    except Refusal as refusal:
+        ok, message = False, str(refusal)
+        print(f"{place}{message}", file=sys.stderr)
+    if controller.unsaved:
+        raise Refusal(f"{place}Not saved, so the fight is as it was before this. {controller.unsaved}")
+    question = controller.question
+    if as_json:
+        print_json({"ok": ok, "message": message, **state(controller.fight, question)})
+    elif ok:
+        print("\n".join(filter(None, [message, f"? {ask(question)}" if question else ""])), flush=True)
+    return ok

@@ -1,0 +1,189 @@
+"""Fitting a file's rows to a game. Each becomes the arguments of an `add`, with what else the row says."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import orjson
+
+from rules import roster
+from rules.answers import RecordedTable
+from rules.encounter import Attack, Fight, FightState
+from rules.errors import Refusal, listed, quoted
+from rules.fields import Field, Fields, Kind, by_name, flag, whole
+from rules.play import Play
+from rules.sheets import check_attack
+from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
+from tracker import documents
+from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, recruit
+from tracker.commands.lookup import Scope
+from tracker.commands.slots import Args
+from tracker.documents import COMBATANT
+from tracker.exchange.rows import Cell, Row
+
+_MOST_FAULTS = 20
+_NUMBERED = re.compile(r"(.+?)_?([0-9]{1,2})")
+_EXTRAS = by_name(
+    Field("name", Kind.TEXT, ""),
+    Field("count", Kind.DICE, ""),
+    Field("hp_dice", Kind.DICE, ""),
+    Field("own_gear", Kind.TEXT, ""),
+    whole("temp_hp", "", least=0),
+    flag("benched", ""),
+)
+_NOT_FIGURES = {"note", "init", "side", *ADD_FLAGS}
+_BLANKS = ("-", "–", "—", "?", "n/a")
+
+
+@dataclass
+class Fitter:
+    scope: Scope
+    force: bool = False
+    faults: list[str] = field(default_factory=list)
+    unplaced: dict[str, None] = field(default_factory=dict)  # headers, in order
+    bare: list[str] = field(default_factory=list)  # names for which no figures were found
+    remarks: list[str] = field(default_factory=list)
+
+    def fit(self, rows: Sequence[Row]) -> list[Args]:
+        """Refuses them all if any has a fault."""
+        entries = [self._entry(row) for row in rows if len(self.faults) <= _MOST_FAULTS]
+        if self.faults:
+            more = ["…and perhaps more."] if len(self.faults) > _MOST_FAULTS else []
+            lines = ["Nothing was imported; mend these and import it again.", *self.faults[:_MOST_FAULTS], *more]
+            raise Refusal("\n".join(map(printable, lines)))
+        if not entries:
+            raise Refusal("That file has a header but no rows below it; nothing was imported.")
+        return entries
+
+    def report(self) -> list[str]:
+        lines = list(dict.fromkeys(self.remarks))
+        if self.unplaced:
+            title = self.scope.fight.system.title
+            lines.append(f"{title} has no place for {listed(self.unplaced, 'or', 30)}: kept in the notes.")
+        if self.bare:
+            lines.append(f"No hit points in the file or the library for {listed(dict.fromkeys(self.bare), 'and', 30)}.")
+        return list(map(printable, lines))
+
+    @contextmanager
+    def _at(self, row: Row, header: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.faults.append(f"{row.place}, column {header}: {refusal}")
+
+    @cached_property
+    def _columns(self) -> Fields:
+        return _by_letters(self.scope.fight.system.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS)
+
+    @cached_property
+    def _attack_columns(self) -> Fields:
+        return _by_letters(self.scope.fight.system.attack_fields | by_name(ATTACK_NAME))
+
+    def column(self, key: str) -> tuple[Field | None, int]:
+        """The field, and the number of the attack that it belongs to, or 0."""
+        letters = key.replace("_", "")
+        if letters in self._columns:
+            return self._columns[letters], 0
+        numbered = None if letters in self._attack_columns else _NUMBERED.fullmatch(letters)
+        return self._attack_columns.get(numbered[1] if numbered else letters), max(
+            1, int(numbered[2])
+        ) if numbered else 1
+
+    def _entry(self, row: Row) -> Args:
+        known_faults, leftovers = len(self.faults), []
+        sheets: dict[int, Args] = {0: {}}  # the stats, then each attack
+        headers = {"name": "name", "gear": "gear", "hp": "hp"}
+        for cell in sorted(row.cells, key=lambda each: each.key != "own_gear"):
+            declared, number = self.column(cell.key)
+            if declared is None:
+                self.unplaced[cell.header[:40]] = None
+                leftovers.append(f"{cell.header}: {cell.text}")
+            elif declared.kind is Kind.TEXT or cell.text.lower() not in _BLANKS:
+                headers.setdefault(f"attack {number}", cell.header)
+                headers[declared.name] = cell.header
+                with self._at(row, cell.header):
+                    sheets.setdefault(number, {})[declared.name] = self._value(declared, cell)
+        values = sheets.pop(0)
+        entry: Args = {name: values.pop(name) for name in _EXTRAS if name in values}
+        entry |= {"fields": values, "attacks": [], "initiative": row.initiative, "tags": self._tags(row, leftovers)}
+        with self._at(row, headers["name"]):
+            entry["name"] = clean_name(entry.get("name", ""))
+            has_figures = bool(values.keys() - _NOT_FIGURES or sheets)
+            kept = self.scope.library.creature(row.like or entry["name"]) if row.like or not has_figures else None
+            if kept:
+                entry["kept"] = COMBATANT.dump(kept)
+            elif not values.keys() & {"hp", "max_hp", "marker"}:
+                self.bare.append(entry["name"])
+            self._write_note(entry, [kept.sheet.stats.get("note") if kept else None, values.get("note"), *leftovers])
+        if len(self.faults) == known_faults:
+            self._check(row, entry, sheets, headers)
+        return entry
+
+    def _value(self, declared: Field, cell: Cell) -> object:
+        if declared.name == "note":
+            return printable(cell.text)
+        if declared.name == "own_gear":
+            self._define_gear(cell.text)
+            return None
+        if declared.kind is Kind.FLAG and cell.text.lower() == "x":
+            return True
+        return self.scope.value(declared, cell.text)
+
+    def _define_gear(self, text: str) -> None:
+        try:
+            definitions = [{"name": name, "fields": fields} for name, fields in orjson.loads(text).items()]
+        except (orjson.JSONDecodeError, AttributeError):
+            raise Refusal(f"{quoted(text)} is not as export writes it; empty the cell.") from None
+        for each in definitions:
+            self.scope.items[fold(each["name"])] = documents.load_item(self.scope.fight.system, each)
+
+    def _tags(self, row: Row, leftovers: list[str]) -> list[list[object]]:
+        tags: list[list[object]] = []
+        for tag in row.tags:
+            name = " ".join(printable(tag.name).lower().split())
+            if len(name) > LONGEST_NAME:
+                self.unplaced["long tags"] = None
+                leftovers.append(f"tag: {tag.name}")
+            elif name:
+                tags.append([name, *tag[1:]])
+        return tags
+
+    def _write_note(self, entry: Args, parts: list[str | None]) -> None:
+        note = " ".join(printable("; ".join(filter(None, parts))).split())
+        if len(note) > LONGEST_NOTE:
+            self.remarks.append(f"{entry['name']}'s note is cut at {LONGEST_NOTE:,} characters.")
+        if note:
+            entry["fields"]["note"] = note[:LONGEST_NOTE].strip()
+
+    def _check(self, row: Row, entry: Args, attacks: dict[int, Args], headers: dict[str, str]) -> None:
+        """Tries each part against the game's rules, so that a fault can be pinned to its column."""
+        play = self.empty_play()
+        for number, fields in sorted(attacks.items()):
+            with self._at(row, headers[f"attack {number}"]):
+                name = clean_name(fields.pop("attack", None) or ("Strike" if number == 1 else f"Attack {number}"))
+                check_attack(play, Attack(name, fields))
+                entry["attacks"].append({"name": name, "fields": fields})
+        with self._at(row, headers.get("count", "count")):
+            count = entry.get("count", "1")
+            if count.lstrip("-").isdigit() and not 0 <= int(count) <= roster.MOST_COMBATANTS:
+                raise Refusal(f"the count cannot be {count}; type 0 to {roster.MOST_COMBATANTS:,}.")
+        without_hp = {name: value for name, value in entry["fields"].items() if name not in ("hp", "max_hp")}
+        for column, fields in (("gear", without_hp), ("hp", entry["fields"])):
+            known_faults = len(self.faults)
+            if column == "hp" or "gear" in fields:
+                with self._at(row, headers[column]):
+                    roster.enlist(self.empty_play(), recruit(play.fight, {**entry, "fields": fields, "count": 1}))
+            if len(self.faults) > known_faults:
+                return
+
+    def empty_play(self) -> Play:
+        """A fight of nobody, whose dice always show their middle."""
+        fight = Fight.of(FightState(), self.scope.fight.system, [])
+        return Play(fight, RecordedTable((), "auto", lambda: 0.5), force=self.force)
+
+
+def _by_letters(fields: Fields) -> Fields:
+    """So that `Init Bonus` and `InitBonus` both find `init_bonus`."""
+    return {name.replace("_", ""): each for name, each in fields.items()}

@@ -1,0 +1,81 @@
+"""The parts of commands that reach outside the fight, or only answer."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from rules import equipment, roster
+from rules.errors import Refusal, listed
+from rules.fields import written
+from rules.text import fold, printable
+from tracker.commands.actions import DICE_MODES, named
+from tracker.commands.lookup import Scope
+from tracker.commands.slots import Args
+from tracker.documents import COMBATANT
+
+
+def look_in_library(scope: Scope, args: Args) -> None:
+    if kept := scope.library.creature(args["name"]):
+        args["name"], args["kept"] = kept.name, COMBATANT.dump(kept)
+    elif scope.library.fault:
+        args["warning"] = scope.library.fault
+
+
+def fetch_party(scope: Scope, args: Args) -> None:
+    saved = scope.folder.read(scope.folder.find(args["name"]))
+    there, here = saved.ledger.fight, scope.fight.system
+    if there.system.key != here.key:
+        raise Refusal(f'"{saved.name}" is a {there.system.title} fight; name one of {here.title}.')
+    args["party"] = [COMBATANT.dump(who) for who in sorted(there.combatants, key=lambda w: w.id) if who.side == "party"]
+    if not args["party"]:
+        raise Refusal(f'"{saved.name}" has no party; name another fight.')
+
+
+def keep(scope: Scope, args: Args) -> str:
+    fight = scope.fight
+    if args.get("item"):
+        scope.library.change(gear=[scope.item(args["item"]["name"])[0]])
+        return f"Kept {args['item']['name']} in the library."
+    wearers = named(fight, args["who"])
+    sheets = {fold(each.name): each for each in (roster.rested(fight, who) for who in wearers)}
+    scope.library.change(sheets.values(), equipment.own_gear(fight.system, wearers))
+    return f"Kept {listed((each.name for each in sheets.values()), 'and')} in the library."
+
+
+def list_rules(scope: Scope, args: Args) -> str | None:
+    if args["fields"]:
+        return None
+    system = scope.fight.system
+    return "\n".join(
+        f"{name}={written(system.house[name])} ({rule.takes}): {rule.about}"
+        for name, rule in system.house_rules.items()
+    )
+
+
+def list_gear(scope: Scope, args: Args) -> str | None:
+    if args["name"]:
+        return None
+    if args["fields"]:
+        raise Refusal("That lacks the item's name; type gear NAME, then its fields.")
+    lines = [f"{item.name}: {scope.fight.system.describe_item(item)}" for item in scope.items.values()]
+    return "\n".join(lines) or "There is no gear yet; type gear NAME, then its fields."
+
+
+def say_dice_mode(scope: Scope, args: Args) -> str | None:
+    return None if args["mode"] else f"Dice: {scope.fight.dice} ({DICE_MODES[scope.fight.dice]})"
+
+
+def fight_names(scope: Scope, start: str) -> Iterable[str]:
+    summaries = (scope.folder.summary(path) for path in scope.folder.files()[:20])
+    return (each.name for each in summaries if each.party and each.system == scope.fight.system.key)
+
+
+def file_names(scope: Scope, start: str) -> Iterable[str]:
+    folder = start[: max(start.rfind("/"), start.rfind("\\")) + 1]
+    try:
+        paths = sorted(islice(Path(folder or ".").expanduser().iterdir(), 2000))
+    except (OSError, ValueError, RuntimeError):
+        return ()
+    begun = start[len(folder) :].lower()
+    fitting = (path for path in paths if path.name.lower().startswith(begun) and not path.name.startswith("."))
+    return (printable(folder + path.name) + ("/" if path.is_dir() else "") for path in fitting)

@@ -1,0 +1,112 @@
+"""`import`: a file's encounter into a fight as one action, or all its creatures into the library."""
+
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from rules import conditions, equipment, initiative, naming, roster
+from rules.dice import parse_dice
+from rules.encounter import Combatant, Condition, Sheet
+from rules.errors import Refusal, listed
+from rules.play import Play
+from rules.text import counted, fold, printable
+from tracker.commands.actions import recruit
+from tracker.commands.entries import Fitter
+from tracker.commands.lookup import Scope
+from tracker.commands.slots import Args
+from tracker.exchange.files import choose_encounter, read_file
+from tracker.exchange.rows import Contents, Row
+
+
+def prepare(scope: Scope, args: Args) -> None:
+    contents = read_file(Path(args["file"]))
+    encounter = choose_encounter(contents, args["fields"].get("encounter"))
+    if len(encounter.rows) > roster.MOST_COMBATANTS:
+        raise Refusal(f"A fight holds at most {roster.MOST_COMBATANTS:,} combatants; import this to the library.")
+    fitter = Fitter(scope, bool(args.get("force")), list(encounter.faults), remarks=list(encounter.remarks))
+    args |= {"entries": fitter.fit(encounter.rows), "round": encounter.round, "active": encounter.active}
+    if contents.stat_blocks:
+        count = counted(len(contents.stat_blocks), "saved stat block")
+        fitter.remarks.append(f"The file also has {count}; for those, import it to the library.")
+    args["report"] = fitter.report()
+
+
+def run(play: Play, args: Args) -> None:
+    fight, entries = play.fight, args["entries"]
+    rows = [_enlist(play, entry) for entry in entries]
+    added = [who for row in rows for who in row]
+    resumes = bool(args["round"]) and not fight.round
+    if resumes:
+        _resume(play, added, rows[args["active"]][0], args["round"])
+    else:
+        initiative.arrive(play, [who for who in added if not who.benched])
+    for entry, row in zip(entries, rows, strict=True):
+        for who in row:
+            for name, turns, edge, of in entry["tags"]:
+                owner = rows[of][0] if of is not None else who
+                timer = conditions.make_timer(fight, who, turns, edge, owner) if turns else None
+                if timer and edge == "end" and owner.id == fight.active:  # the turn under way is one of them
+                    timer = replace(timer, turns=timer.turns - 1)
+                conditions.impose(play, who, Condition(name, {}, timer))
+    play.tell("note", "Imported {0} from {1}", counted(len(added), "combatant"), printable(Path(args["file"]).name))
+    kept_round = ["This fight has started, so the file's round and turn were not taken over."]
+    for line in args["report"] + kept_round * bool(args["round"] and not resumes):
+        play.tell("warning", "{0}", line)
+
+
+def _enlist(play: Play, entry: Args) -> list[Combatant]:
+    fight, name = play.fight, entry["name"]
+    count = play.roll("count", Combatant(0, name, Sheet()), parse_dice(entry.get("count", "1"))).total
+    if count < 1:
+        return []
+    is_free = all(fold(who.name) != fold(name) for who in fight.combatants)
+    wanted = recruit(fight, {**entry, "count": count, "name": name if is_free else naming.split_number(name)[0]})
+    added = roster.enlist(play, replace(wanted, keeps_name=is_free and "count" not in entry))
+    for who in added:
+        who.temp_hp, who.benched = entry.get("temp_hp", 0), entry.get("benched", False)
+        if "hp_dice" in entry:
+            who.sheet = replace(who.sheet, stats={**who.sheet.stats, "hp": entry["hp_dice"]})
+        if entry["initiative"] is not None:
+            initiative.seat(fight, who, entry["initiative"])
+    return added
+
+
+def _resume(play: Play, added: list[Combatant], active: Combatant, round_number: int) -> None:
+    """Takes up a fight that was under way, in the file's order."""
+    fight = play.fight
+    initiative.roll_for(play, [who for who in fight.combatants if who.initiative is None and not who.benched])
+    for first, second in pairwise(added):
+        if first.initiative == second.initiative and second.place < first.place:
+            initiative.place_beside(fight, second, True, first)
+    fight.begun, fight.round, fight.active, fight.moves = True, round_number, active.id, ()
+    for who in fight.combatants:
+        who.acted = round_number if who.place <= active.place else round_number - 1
+    play.tell("round", "Round {0}", round_number)
+    play.tell("turn", "{0}'s turn", active)
+
+
+def rows_for_library(contents: Contents, encounter: str | None) -> tuple[list[Row], list[str]]:
+    """With the faults found in reading them. A saved stat block comes last, so it wins over a copy in a fight."""
+    chosen = [choose_encounter(contents, encounter)] if encounter else contents.encounters
+    rows = [row for each in chosen for row in each.rows] + ([] if encounter else contents.stat_blocks)
+    return rows, [fault for each in chosen for fault in each.faults]
+
+
+def to_library(scope: Scope, contents: Contents, encounter: str | None = None, force: bool = False) -> str:
+    rows, faults = rows_for_library(contents, encounter)
+    fitter, sheets = Fitter(scope, force, faults), {}
+    entries = fitter.fit(rows)
+    names = {fold(entry["name"]) for entry in entries}
+    for entry in entries:
+        play = fitter.empty_play()
+        family, number = naming.split_number(entry["name"])
+        is_copy = contents.usual_game and number and fold(f"{family} {2 if number == 1 else 1}") in names
+        (who,) = _enlist(play, {key: value for key, value in entry.items() if key != "count"})
+        kept = roster.rested(play.fight, who)
+        kept.name = family if is_copy else entry["name"]
+        sheets[fold(kept.name)] = kept
+    replaced = [each.name for each in sheets.values() if scope.library.has("creatures", each.name)]
+    scope.library.change(sheets.values(), equipment.own_gear(scope.fight.system, sheets.values()))
+    lines = [f"Kept {counted(len(sheets), 'sheet')} in the library of {scope.fight.system.title}."]
+    lines += [f"These replace the ones that it had: {listed(replaced, 'and')}."] if replaced else []
+    return "\n".join([*lines, *fitter.report()])

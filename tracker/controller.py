@@ -1,0 +1,55 @@
+"""An open fight: every change is saved before anyone is told of it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rules.errors import Refusal, quoted
+from rules.system import System
+from tracker.faults import report_bug
+from tracker.session import Reply, Session
+from tracker.storage.fights import Saved
+from tracker.storage.folder import Folder
+
+
+class Controller(Session):
+    def __init__(self, folder: Folder, path: Path, seed: int | None = None) -> None:
+        self.file, saved = folder.open(path)
+        self.unsaved: str | None = None  # why the last change is only in memory
+        super().__init__(saved, folder, seed)
+
+    def submit(self, line: str, selection: Sequence[int] | None = None) -> Reply:
+        try:
+            reply = super().submit(line, selection)
+        except Refusal:
+            raise
+        except Exception as error:  # an action works on a copy, so the fight is still whole
+            raise Refusal(report_bug(self.folder.path, error)) from error
+        if reply.changed:
+            self.save()
+        return reply
+
+    def save(self) -> None:
+        try:
+            self.file.write(self.saved)
+            self.unsaved = None
+        except Refusal as refusal:
+            self.unsaved = str(refusal)
+
+    def close(self) -> None:
+        if self.unsaved:
+            self.save()
+        self.file.close()
+
+
+def sample_fight(folder: Folder, name: str, system: System) -> Saved:
+    """The game's sample, not yet saved."""
+    if not system.sample.strip():
+        raise Refusal(f"{system.title} has no sample; add one to its rules file, or start with an empty fight.")
+    session = Session(folder.new(name, system), Folder(folder.path / "no library"))
+    for line in filter(None, map(str.strip, system.sample.splitlines())):
+        try:
+            if not line.startswith("#"):
+                session.submit(line)
+        except Refusal as refusal:
+            raise Refusal(f"sample, at {quoted(line)}: {refusal}") from None
+    return session.saved

@@ -1,0 +1,99 @@
+"""The boundary between JSON and the models: whatever comes in is validated here."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from rules import figures
+from rules.encounter import Combatant, Fight, FightState, Item
+from rules.errors import Refusal
+from rules.fields import by_name, check_values
+from rules.system import System
+from rules.text import clean_name, printable
+
+Document = dict[str, Any]
+_Model = TypeVar("_Model")
+
+
+class Codec(Generic[_Model]):
+    """Defaults are left out of a document, and a key that the model lacks is an error."""
+
+    def __init__(self, model: type[_Model]) -> None:
+        self._model: Any = model
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[list[_Model]]:
+        # A plain dataclass takes its config only from a container around it.
+        return TypeAdapter(list[self._model], config=ConfigDict(extra="forbid"))  # type: ignore[name-defined]
+
+    def dump(self, value: _Model) -> Document:
+        document: Document = self._adapter.dump_python([value], mode="json", exclude_defaults=True)[0]
+        return document
+
+    def load(self, document: object) -> _Model:
+        try:
+            return self._adapter.validate_python([document])[0]
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = ".".join(map(str, fault["loc"][1:])) or "an entry"
+            raise Refusal(printable(f"{where}: {fault['msg'].lower()}.")) from None
+
+
+COMBATANT = Codec(Combatant)
+STATE = Codec(FightState)
+ITEM = Codec(Item)
+
+
+def load_item(system: System, document: object) -> Item:
+    item = ITEM.load(document)
+    _check_item(system, item)
+    return item
+
+
+def _check_item(system: System, item: Item) -> None:
+    clean_name(item.name)
+    check_values(item.fields, system.gear_fields | by_name(*system.wear_flags), item.name)
+    system.check_item(item)
+
+
+def load_combatant(system: System, document: object) -> Combatant:
+    who = COMBATANT.load(document)
+    name, sheet = clean_name(who.name), who.sheet
+    clean_name(who.alias or name)
+    check_values(sheet.stats, system.stats, name)
+    for item in sheet.gear:
+        _check_item(system, item)
+    for attack in sheet.attacks:
+        check_values(attack.fields, system.attack_fields, clean_name(attack.name))
+        system.attack_fault(attack)
+    for condition in who.conditions:
+        check_values(condition.effects, system.effect_fields, clean_name(condition.name))
+    unknown = (sheet.given.keys() - system.defense_by_name.keys()) | (who.spent.keys() - system.pool_by_tally.keys())
+    if unknown or (who.hp is None) != (who.base_hp is None):
+        raise Refusal(f"{name}'s figures do not fit {system.title}.")
+    try:
+        figures.profile(system, sheet)
+    except (ValueError, ZeroDivisionError):
+        raise Refusal(f"{name} has a defense that is not a number.") from None
+    return who
+
+
+def load_state(system: System, document: object) -> tuple[FightState, System]:
+    """With the game under the state's house rules."""
+    state = STATE.load(document)
+    check_values(state.house_rules, system.house_rules, "The fight")
+    for item in state.items:
+        _check_item(system, item)
+    return state, system.under(state.house_rules)
+
+
+def assemble(state: FightState, system: System, combatants: Iterable[Combatant]) -> Fight:
+    fight = Fight.of(state, system, list(combatants))
+    fight.sort()
+    ids = {who.id for who in fight.combatants}
+    sound = len(ids) == len(fight.combatants) and max(ids, default=0) <= fight.serial and fight.round >= 0
+    if not sound or fight.active not in {*ids, None} or any(who.acted > fight.round for who in fight.combatants):
+        raise Refusal("its turn order does not match its combatants.")
+    return fight

@@ -1,0 +1,114 @@
+"""Backups from Improved Initiative: one JSON object with dotted keys."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from rules.errors import Refusal
+from rules.text import LONGEST_NOTE, printable
+from tracker.exchange.rows import Contents, Encounter, Row, Tag
+
+LIVE_FIGHT = "Live fight"
+_DAMAGE_LISTS = {"DamageResistances": "resist", "DamageImmunities": "immune", "DamageVulnerabilities": "vulnerable"}
+_READ_ELSEWHERE = ("Name", "HP", "AC", "Abilities", "InitiativeModifier", "Player")
+_BOOKKEEPING = ("Id", "Version", "Path", "ImageURL", "LastUpdateMs")
+Json = dict[str, Any]
+
+
+def read_backup(text: str) -> Contents:
+    try:
+        backup = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise Refusal(f"line {error.lineno} is not valid JSON; export it again") from None
+    contents, key = Contents([], usual_game="d20"), "its top level"
+    try:
+        for key, value in backup.items():
+            _read_entry(contents, key, value)
+    except (AttributeError, TypeError, ValueError, LookupError, OverflowError, RecursionError):
+        raise Refusal(f"{printable(key[:80])} is not as Improved Initiative writes it; export it again") from None
+    contents.encounters = [each for each in contents.encounters if each.rows]
+    if not contents.encounters and not contents.stat_blocks:
+        raise Refusal("it holds no creatures or encounters of Improved Initiative")
+    return contents
+
+
+def _read_entry(contents: Contents, key: str, value: Any) -> None:
+    kind, dot, _ = key.removeprefix("ImprovedInitiative.").partition(".")
+    if not dot or kind not in ("Creatures", "PersistentCharacters", "SavedEncounters", "AutoSavedEncounters"):
+        return
+    entry = orjson.loads(value) if isinstance(value, str) else value
+    if kind.endswith("Encounters"):
+        live = kind == "AutoSavedEncounters"
+        contents.encounters.append(_encounter(LIVE_FIGHT if live else str(entry.get("Name") or key), entry, live))
+        return
+    row, block = Row(printable(key[:80])), entry if kind == "Creatures" else entry["StatBlock"]
+    row.put("name", entry.get("Name") or block.get("Name"), "Name")
+    _read_stat_block(row, block, None, entry.get("Notes"))
+    if kind == "PersistentCharacters" and not block.get("Player"):
+        row.put("party", "yes")
+    contents.stat_blocks.append(row)
+
+
+def _encounter(name: str, saved: Json, live: bool) -> Encounter:
+    encounter, combatants = Encounter(name), saved.get("Combatants") or []
+    index_of = {str(each.get("Id")): index for index, each in enumerate(combatants)}
+    if live and saved.get("ActiveCombatantId") is not None:
+        encounter.active = index_of.get(str(saved["ActiveCombatantId"]))
+    if encounter.active is not None:
+        encounter.round = min(max(1, int(saved.get("RoundCounter") or 1)), 10**6)
+    copies = Counter(each["StatBlock"].get("Name") for each in combatants)
+    for index, each in enumerate(combatants):
+        block, row = each["StatBlock"], Row(f"{printable(name[:60])}, combatant {index + 1}")
+        numbered = copies[block.get("Name")] > 1 and each.get("IndexLabel")
+        row.put("name", each.get("Alias") or (f"{block['Name']} {numbered}" if numbered else block.get("Name")), "Name")
+        tags = [tag if isinstance(tag, dict) else {"Text": tag} for tag in each.get("Tags") or ()]
+        secret = [f"hidden tag: {tag['Text']}" for tag in tags if tag.get("Hidden")]
+        notes = "; ".join(filter(None, [each.get("CurrentNotes"), *secret]))
+        _read_stat_block(row, block, each.get("CurrentHP"), notes, each.get("MaxHP"))
+        row.put("temp_hp", each.get("TemporaryHP") or None, "TemporaryHP")
+        row.put("hidden", each.get("Hidden") or None, "Hidden")
+        if encounter.round:
+            row.initiative = max(-(10**6), min(10**6, int(each.get("Initiative") or 0)))
+        else:
+            row.put("init", each.get("Initiative") or None, "Initiative")
+        row.tags = list(_tags([tag for tag in tags if not tag.get("Hidden")], index_of))
+        if secret:
+            encounter.remarks.append("Hidden tags are in the notes, since players see conditions.")
+        encounter.rows.append(row)
+    return encounter
+
+
+def _tags(tags: list[Json], index_of: dict[str, int]) -> Iterator[Tag]:
+    for tag in tags:
+        name, left = str(tag["Text"]), int(tag.get("DurationRemaining", -1) or 0)
+        owner = index_of.get(str(tag.get("DurationCombatantId")))
+        if left > 0:
+            yield Tag(name, min(left, 10**6), "end" if tag.get("DurationTiming") == "EndOfTurn" else "start", owner)
+        elif left < 0 or owner is None:  # with an owner, 0 has run out
+            yield Tag(name)
+
+
+def _read_stat_block(row: Row, block: Json, current_hp: Any, notes: Any, max_hp: Any = None) -> None:
+    if most := max_hp or (block.get("HP") or {}).get("Value"):
+        row.put("max_hp", most if current_hp is None else max(most, current_hp), "HP")
+        row.put("hp", None if current_hp is None else max(0, current_hp), "CurrentHP")
+    row.put("ac", (block.get("AC") or {}).get("Value") or None, "AC")
+    abilities = block.get("Abilities") or {}
+    row.put("init_bonus", (int(abilities.get("Dex", 10)) - 10) // 2 + int(block.get("InitiativeModifier") or 0))
+    row.put("party", "yes" if block.get("Player") else None)
+    row.put("note", notes, "Notes")
+    for ability, score in abilities.items():
+        row.put(ability.lower(), score, ability)
+    for key, value in block.items():
+        if key in _DAMAGE_LISTS and value and all(str(each).strip().isalpha() for each in value):
+            row.put(_DAMAGE_LISTS[key], ",".join(value), key)
+        elif value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
+            row.put(f"prose {key}", printable(_prose(value))[:LONGEST_NOTE], key)
+
+
+def _prose(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_prose, value))
+    return " - ".join(_prose(each) for each in value.values() if each != "") if isinstance(value, dict) else str(value)

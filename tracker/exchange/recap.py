@@ -1,0 +1,59 @@
+"""A fight's story in Markdown."""
+
+import re
+from collections import Counter
+
+from rules import figures
+from rules.text import counted
+from tracker.ledger import Ledger
+from tracker.narration import LogLine
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]|^[-+=]|(?<=\d)[.)](?= )")
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(lambda match: f"\\{match[0]}", text)
+
+
+def write_recap(name: str, ledger: Ledger) -> str:
+    actions = list(ledger.history.newest_first())[::-1]
+    log = [line for action in actions for line in action.log]
+    names: dict[int, str] = {}
+    for path, before, after in (change for action in actions for change in action.changes):
+        if len(path) == 2 and path[0] == "combatants" and not (after or before).get("marker"):
+            names[int(path[1])] = (after or before)["name"]  # as added, or as removed
+    names |= {who.id: who.name for who in ledger.fight.combatants if not who.marker}
+    rounds = sum(line.kind == "round" and line.text.startswith("Round") for line in log)
+    summary = f"{_text(ledger.fight.system.title)}, {counted(max(rounds, ledger.fight.round), 'round')}."
+    return "\n".join([f"# {_text(name)}", "", summary, "", *_tally(ledger, names, log), *_story(log), ""])
+
+
+def _tally(ledger: Ledger, names: dict[int, str], log: list[LogLine]) -> list[str]:
+    dealt: Counter[int | None] = Counter()
+    sums: Counter[tuple[str, int]] = Counter()
+    for line in log:
+        if line.about:
+            sums[line.kind, line.about[0]] += 1 if line.kind == "block" else line.amount
+        if line.kind == "damage":
+            dealt[line.by] += line.amount
+    hp = {who.id: figures.hp_text(ledger.fight, who) for who in ledger.fight.combatants}
+    table = ["| Name | HP | Damage dealt | Damage taken | Healed | Blocks |", "|---|---|--:|--:|--:|--:|"]
+    for key, name in names.items():
+        cells = [
+            _text(name),
+            hp.get(key, "removed"),
+            dealt[key],
+            *(sums[kind, key] for kind in ("damage", "heal", "block")),
+        ]
+        table.append(f"| {' | '.join(map(str, cells))} |")
+    return table
+
+
+def _story(log: list[LogLine]) -> list[str]:
+    lines = ["", "## Set-up", ""]
+    for line in log:
+        if line.kind == "round":
+            lines += ["", f"## {line.text}", ""]
+        else:
+            lines.append(f"- **{_text(line.text)}**" if line.kind == "turn" else f"- {_text(line.text)}")
+    return lines

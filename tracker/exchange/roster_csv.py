@@ -1,0 +1,53 @@
+"""The roster as CSV, in the form that `import` reads back to the same sheets."""
+
+import csv
+import io
+
+import orjson
+
+from rules import equipment, figures
+from rules.encounter import Combatant, Fight
+from rules.fields import Field, Kind, written
+from rules.numbers import NUMBER, shown
+from tracker.exchange.spreadsheet_text import protect
+
+_NUMERIC = (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
+
+
+def write_roster(fight: Fight) -> str:
+    rows = [_row(fight, who) for who in sorted(fight.combatants, key=lambda who: who.id)]
+    used = dict.fromkeys(key for row in rows for key in row)
+    leading = [key for key in ("name", "side", *fight.system.stats) if key in used or key == "name"]
+    output = io.StringIO()
+    writer = csv.DictWriter(output, list(dict.fromkeys([*leading, *used])), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return output.getvalue()
+
+
+def _cell(field: Field, value: object) -> str:
+    text = written(value)
+    return text if field.kind in _NUMERIC and NUMBER.fullmatch(text) else protect(text)
+
+
+def _row(fight: Fight, who: Combatant) -> dict[str, object]:
+    system, sheet = fight.system, who.sheet
+    row: dict[str, object] = {"name": protect(who.name), "side": who.side}
+    row |= {"hp_dice" if name == "hp" else name: _cell(system.stats[name], v) for name, v in sheet.stats.items()}
+    if who.hp is not None:
+        row |= {"hp": who.hp, "max_hp": figures.max_hp(fight, who)}
+    row |= {name: shown(figures.profile(system, sheet).totals[name]) for name in sheet.given}
+    row |= {flag: "yes" for flag in ("hidden", "benched", "marker") if getattr(who, flag)}
+    if who.temp_hp:
+        row["temp_hp"] = who.temp_hp
+    if sheet.gear:
+        flags = [each.name for each in system.wear_flags]
+        worn = (" ".join([item.name, *filter(item.fields.get, flags)]) for item in sheet.gear)
+        row["gear"] = protect(" + ".join(worn))
+    if own := equipment.own_gear(system, [who]):
+        row["own_gear"] = orjson.dumps({item.name: item.fields for item in own}).decode()
+    for number, attack in enumerate(sheet.attacks, 1):
+        suffix = f"_{number}" if number > 1 else ""
+        row[f"attack{suffix}"] = protect(attack.name)
+        row |= {name + suffix: _cell(system.attack_fields[name], value) for name, value in attack.fields.items()}
+    return row

@@ -1,0 +1,51 @@
+"""What every reader makes of a file, before any game has a say."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+MOST_ROWS = 10_000
+
+
+class Cell(NamedTuple):
+    key: str  # a column, a stat, or an attack's field; `damage_2` belongs to the second attack
+    text: str
+    header: str  # as the file has it
+
+
+class Tag(NamedTuple):
+    """A condition, with a timer if it has `turns`."""
+
+    name: str
+    turns: int | None = None
+    edge: Literal["start", "end"] = "start"
+    of: int | None = None  # the index of a row
+
+
+@dataclass
+class Row:
+    place: str  # such as "row 3"
+    cells: list[Cell] = field(default_factory=list)
+    like: str = ""  # the library entry to start from, even if the row has figures
+    initiative: int | None = None  # as rolled in a fight under way
+    tags: list[Tag] = field(default_factory=list)
+
+    def put(self, key: str, value: object, header: str = "") -> None:
+        if value is not None and (text := str(value).strip()):
+            self.cells.append(Cell(key, text, header or key))
+
+
+@dataclass
+class Encounter:
+    name: str
+    rows: list[Row] = field(default_factory=list)
+    round: int = 0
+    active: int | None = None  # the index of a row
+    remarks: list[str] = field(default_factory=list)  # what did not carry over
+    faults: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Contents:
+    encounters: list[Encounter]
+    stat_blocks: list[Row] = field(default_factory=list)  # in no encounter, and meant for the library
+    usual_game: str = ""  # what files of this kind are mostly written for

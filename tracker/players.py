@@ -1,0 +1,60 @@
+"""All that the players may see. It is built from an allow-list, and both `watch` and `show --players` use it."""
+
+from itertools import islice
+from typing import Any
+
+from rules import figures, turns
+from rules.encounter import Combatant, Fight
+from tracker.ledger import Ledger
+from tracker.state import public_figures
+
+LOG_LINES = 40
+_HEALTH_WORDS = ((0.5, "hurt"), (0.25, "bloodied"), (0, "near death"))
+
+
+def view(ledger: Ledger) -> dict[str, Any]:
+    fight = ledger.fight
+    visible = [who for who in fight.combatants if not who.secret]
+    active = next((who for who in visible if who.id == fight.seen_active), None)
+    following = _next_up(fight, visible)
+    unseen = {*fight.vanished, *(who.id for who in fight.combatants if who.secret)}
+    told = (line for line in ledger.history.log_newest_first() if line.players and unseen.isdisjoint(line.about))
+    return {
+        "system": fight.system.key,
+        "round": fight.seen_round,
+        "active": active and active.alias,
+        "next": following and following.alias,
+        "question": None,
+        "combatants": [_combatant(fight, who) for who in visible],
+        "log": [line.players for line in islice(told, LOG_LINES)][::-1],
+    }
+
+
+def _next_up(fight: Fight, visible: list[Combatant]) -> Combatant | None:
+    if not fight.seen_round:
+        return None
+    able = list(filter(turns.takes_turns, visible))
+    waiting = (who for who in able if who.acted < fight.seen_round and not (who.surprised and fight.seen_round == 1))
+    return next(waiting, able[0] if able else None)
+
+
+def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
+    seen = {
+        "name": who.alias,
+        "side": who.side,
+        "health": _health(fight, who),
+        "down": who.down,
+        "conditions": figures.condition_names(fight, who),
+    }
+    return seen | (public_figures(fight, who) if who.side == "party" else dict.fromkeys(("hp", "max_hp")))
+
+
+def _health(fight: Fight, who: Combatant) -> str:
+    most = figures.max_hp(fight, who)
+    if who.marker:
+        return ""
+    if who.hp is None or most is None:
+        return "hurt" if who.taken else "unhurt"
+    if who.hp >= most:
+        return "unhurt"
+    return next((word for share, word in _HEALTH_WORDS if who.hp > most * share), "down")

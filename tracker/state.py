@@ -1,0 +1,62 @@
+"""The fight as scripts see it."""
+
+from typing import Any
+
+from rules import figures, pools
+from rules.encounter import Combatant, Fight
+from rules.numbers import Number
+from rules.table import Choice, Question
+from tracker.commands.replies import ask
+
+
+def state(fight: Fight, question: Question | None) -> dict[str, Any]:
+    active = fight.find(fight.active)
+    return {
+        "system": fight.system.key,
+        "round": fight.round,
+        "active": active and active.name,
+        "dice": fight.dice,
+        "rules": fight.system.house,
+        "question": question and _question(question),
+        "combatants": [_combatant(fight, who) for who in fight.combatants],
+    }
+
+
+def _question(question: Question) -> dict[str, Any]:
+    asked = {"key": question.key, "who": question.who.name, "text": ask(question)}
+    if isinstance(question, Choice):
+        return {"kind": "choice", **asked, "options": list(question.options)}
+    return {"kind": "roll", **asked, "dice": str(question.dice), "bonus": question.bonus}
+
+
+def public_figures(fight: Fight, who: Combatant) -> dict[str, Any]:
+    """Those that a party member's own player knows."""
+    return {
+        "initiative": who.initiative,
+        "hp": who.hp,
+        "max_hp": figures.max_hp(fight, who),
+        "temp_hp": who.temp_hp,
+        "damage_taken": who.taken if who.hp is None else None,
+        "defenses": {each.name: _number(figures.defense(fight, who, each.name)) for each in fight.system.defenses},
+        "gear": [item.name for item in who.sheet.gear],
+    }
+
+
+def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
+    return {
+        "name": who.name,
+        "side": who.side,
+        **public_figures(fight, who),
+        "down": who.down,
+        "hidden": who.hidden,
+        "benched": who.benched,
+        "marker": who.marker,
+        "pools": pools.levels(fight, who),
+        "conditions": figures.condition_names(fight, who),
+        "attacks": [{"name": attack.name, **attack.fields} for attack in who.sheet.attacks],
+        "note": who.sheet.stats.get("note", ""),
+    }
+
+
+def _number(number: Number | None) -> int | float | None:
+    return number if number is None or isinstance(number, int) else float(number)

@@ -1,0 +1,1 @@
+"""The only user of TinyDB: fights, the folder that holds them, and the library."""

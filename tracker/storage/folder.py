@@ -1,0 +1,198 @@
+"""The folder of fights: finding, making, renaming, deleting and restoring them."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from rules import systems
+from rules.encounter import FightState
+from rules.errors import Refusal, listed, quoted
+from rules.system import System
+from rules.text import clean_name, fold, printable
+from tracker.documents import STATE
+from tracker.history import History
+from tracker.ledger import Ledger
+from tracker.paths import file_stem
+from tracker.settings import load_settings
+from tracker.storage import atomic, fights
+from tracker.storage.atomic import Damaged
+from tracker.storage.fights import FightFile, Saved
+
+
+@dataclass(frozen=True)
+class Summary:
+    path: Path
+    name: str
+    system: str = ""
+    round: int = 0
+    combatants: int = 0
+    party: int = 0
+    asking: bool = False
+    fault: str | None = None
+
+    @property
+    def game(self) -> str:
+        return systems.TITLES.get(self.system, self.system)
+
+    @property
+    def progress(self) -> str:
+        if self.fault:
+            return f"cannot be opened: {self.fault}"
+        stage = f"round {self.round}" if self.round else "set-up"
+        return f"{stage}, {self.combatants} in it" + (", at a prompt" if self.asking else "")
+
+
+class DamagedFight(Refusal):
+    def __init__(self, path: Path, fault: Damaged) -> None:
+        self.path, self.cause = path, str(fault).rstrip(".")
+        self.name = printable(path.stem)
+        self.has_backup = False
+        with suppress(Refusal):
+            self.name = fights.read(fights.backup_path(path)).name
+            self.has_backup = True
+        advice = f'for the last good backup, run: turnkeeper restore "{self.name}"'
+        super().__init__(
+            f"{printable(path.name)} is damaged ({self.cause}) and is left as it is; "
+            + (advice if self.has_backup else "there is no backup of it.")
+        )
+
+
+def blank(name: str, system: System, state: FightState) -> Saved:
+    return Saved(name, Ledger(system, STATE.dump(state), {}, History()))
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def files(self) -> list[Path]:
+        """The last played first."""
+        return _newest_first(self.path, "*.json")
+
+    def deleted(self) -> list[Path]:
+        return _newest_first(self.path / "trash", "*.old")
+
+    def summary(self, path: Path) -> Summary:
+        try:
+            head, tables = fights.read_tables(path)
+            party = sum(
+                isinstance(each, dict) and each.get("side") == "party" for each in tables["combatants"].values()
+            )
+            state = STATE.load(head.state)
+        except Refusal as refusal:
+            return Summary(path, printable(path.stem), fault=str(refusal))
+        name = self._shown_name(path, head.name)
+        return Summary(path, name, printable(head.system), state.round, head.combatants, party, bool(head.pending))
+
+    def _shown_name(self, path: Path, name: str) -> str:
+        """A file that was copied in by hand goes by its file name."""
+        return name if path.suffix != ".json" or file_stem(name) == path.stem else printable(path.stem)
+
+    def _path_for(self, name: str) -> Path:
+        return self.path / f"{file_stem(clean_name(name))}.json"
+
+    def find(self, name: str) -> Path:
+        if (path := self._path_for(name)).exists():
+            return path
+        files = self.files()
+        for path in files:
+            if fold(name) in (fold(path.stem), fold(path.name)):
+                return path
+        known = listed(f'"{self.summary(each).name}"' for each in files[:5])
+        advice = f"the latest are {known}" if files else "make one with: turnkeeper new NAME --system trinity"
+        raise Refusal(f"There is no fight called {quoted(name)}; {advice}.")
+
+    def read(self, path: Path, like: System | None = None) -> Saved:
+        try:
+            return fights.read(path, like)
+        except Damaged as fault:
+            raise DamagedFight(path, fault) from None
+
+    def open(self, path: Path) -> tuple[FightFile, Saved]:
+        """Locks first, so that what is read is the latest."""
+        file = FightFile(path, printable(path.stem))
+        try:
+            return file, self.read(path)
+        except Refusal:
+            file.close()
+            raise
+
+    def free_name(self, name: str) -> str:
+        numbered = (f"{name[:54]} {number}" if number > 1 else name for number in range(1, 10**5))
+        return next(each for each in numbered if not self._path_for(each).exists())
+
+    def new(self, name: str, system: System) -> Saved:
+        """An empty fight with the settings' defaults, not yet saved."""
+        settings = load_settings(self.path)
+        return blank(clean_name(name), system, FightState(dice=settings.dice, house_rules=settings.house_rules(system)))
+
+    def create(self, saved: Saved) -> Path:
+        path = self._path_for(saved.name)
+        taken = Refusal(f'There is a fight called "{saved.name}" already; choose another name.')
+        if path.exists():
+            raise taken
+        with self._changing(path) as file:
+            if path.exists():
+                raise taken
+            file.write(saved)
+        return path
+
+    def copy(self, path: Path, name: str) -> Path:
+        saved = self.read(path)
+        saved.name = clean_name(name)
+        return self.create(saved)
+
+    def rename(self, path: Path, name: str) -> Path:
+        with self._changing(path) as file:
+            if self._path_for(name) == path:
+                saved = self.read(path)
+                saved.name = clean_name(name)
+                file.write(saved)
+                return path
+            renamed = self.copy(path, name)
+            path.unlink()
+            fights.backup_path(path).unlink(missing_ok=True)
+            return renamed
+
+    def delete(self, path: Path) -> None:
+        with self._changing(path):
+            fights.keep_copy(path, "trash")
+            path.unlink()
+
+    def recover(self, deleted: Path) -> Path:
+        saved = self.read(deleted)
+        saved.name = self.free_name(saved.name)
+        path = self.create(saved)
+        deleted.unlink()
+        return path
+
+    def restore_backup(self, path: Path) -> Path:
+        """Returns where the damaged file is kept."""
+        with self._changing(path):
+            try:
+                self.read(path)
+            except DamagedFight as damage:
+                if not damage.has_backup:
+                    raise
+            else:
+                raise Refusal(f"{printable(path.name)} is not damaged; to go back a step, open it and undo.")
+            good = fights.backup_path(path).read_bytes()
+            kept = fights.keep_copy(path, "damaged")
+            atomic.replace_file(path, good)
+            return kept
+
+    @contextmanager
+    def _changing(self, path: Path) -> Iterator[FightFile]:
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with closing(FightFile(path, printable(path.stem))) as file:
+                yield file
+        except OSError as error:
+            raise Refusal(f"Cannot write to {self.path}: {atomic.reason(error)}.") from None
+
+
+def _newest_first(folder: Path, pattern: str) -> list[Path]:
+    stamps = {path: atomic.stamp(path) for path in folder.glob(pattern) if not path.name.startswith(".")}
+    times = {path: found[1] for path, found in stamps.items() if found}
+    return sorted(times, key=lambda path: (-times[path], path))
