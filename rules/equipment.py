@@ -29,6 +29,12 @@ def own_gear(system: System, wearers: Iterable[Combatant]) -> list[Item]:
     return [item for item in worn if item not in system.catalogue]
 
 
+def outfit_text(system: System, sheet: Sheet) -> str:
+    """As `gear=` takes it: `Sunplate attuned, Heavy Shield`."""
+    flags = [each.name for each in system.wear_flags]
+    return ", ".join(" ".join([item.name, *filter(item.fields.get, flags)]) for item in sheet.gear)
+
+
 def available(fight: Fight) -> dict[str, Item]:
     """By folded name: the game's own gear, what people came in wearing, and what was defined for this fight."""
     worn = (unworn(fight.system, item) for who in fight.combatants for item in who.sheet.gear)

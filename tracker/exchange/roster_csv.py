@@ -41,9 +41,7 @@ def _row(fight: Fight, who: Combatant) -> dict[str, object]:
     if who.temp_hp:
         row["temp_hp"] = who.temp_hp
     if sheet.gear:
-        flags = [each.name for each in system.wear_flags]
-        worn = (" ".join([item.name, *filter(item.fields.get, flags)]) for item in sheet.gear)
-        row["gear"] = protect(" + ".join(worn))
+        row["gear"] = protect(equipment.outfit_text(system, sheet))
     if own := equipment.own_gear(system, [who]):
         row["own_gear"] = orjson.dumps({item.name: item.fields for item in own}).decode()
     for number, attack in enumerate(sheet.attacks, 1):

@@ -1,5 +1,6 @@
 """One fight's file. docs/saves.md describes the format."""
 
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -125,6 +126,13 @@ class FightFile:
         except OSError as error:
             raise Refusal(f"Cannot write to {self.path.parent}: {atomic.reason(error)}.") from None
         self._stamp, self._backed_up = atomic.stamp(self.path), False
+
+    def touch(self) -> None:
+        """Puts it first in the list of fights."""
+        with suppress(OSError):
+            if atomic.stamp(self.path) == self._stamp:
+                os.utime(self.path)
+                self._stamp = atomic.stamp(self.path)
 
     def back_up(self) -> None:
         """Copies what was last written, unless that has been done or the file has changed since."""

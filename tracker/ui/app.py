@@ -1,0 +1,106 @@
+"""Connects the shell to a terminal through Textual."""
+
+import asyncio
+import gc
+import os
+import sys
+from contextlib import suppress
+
+from textual import events
+from textual.app import App, ComposeResult
+
+from tracker.storage.folder import Folder
+from tracker.ui.canvas import Canvas
+from tracker.ui.shell import Shell
+from tracker.ui.stylesheet import Stylesheet
+
+_SAME_KEYS = {"ctrl+j": "enter", "ctrl+h": "backspace"}  # the first is how Enter arrives if typed during start-up
+_AFTER_PAINT = 0.02
+
+
+class Turnkeeper(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False  # Textual's own loses keys typed ahead
+    AUTO_FOCUS = None
+    TITLE = "Turnkeeper"
+
+    def __init__(self, folder: Folder) -> None:
+        super().__init__()
+        self._events: asyncio.AbstractEventLoop | None = None
+        self.shell = Shell(folder, self._repaint_from_any_thread)
+        self._canvas = Canvas()
+        self._stylesheets: dict[str, Stylesheet] = {}
+        self._stale = False
+
+    def compose(self) -> ComposeResult:
+        self._paint()
+        yield self._canvas
+
+    def on_mount(self) -> None:
+        self._events = asyncio.get_running_loop()
+        self._events.call_later(_AFTER_PAINT, self._tick)
+        self._events.call_later(_AFTER_PAINT, self.shell.worker.begin)
+        sys.setswitchinterval(0.0002)  # how long the background thread can keep a key waiting
+        gc.freeze()
+        gc.enable()
+
+    async def on_event(self, event: events.Event) -> None:
+        shell = self.shell
+        if isinstance(event, events.Key):
+            for key in _keys(event):
+                shell.key(key)
+        elif isinstance(event, events.Paste) and shell.screens:
+            shell.guarded(lambda: shell.screens[-1].paste(event.text))
+        elif isinstance(event, events.MouseDown) and shell.screens:
+            shell.guarded(lambda: shell.screens[-1].click(event.x, event.y))
+        elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp) and shell.screens:
+            shell.guarded(lambda: shell.screens[-1].wheel(event.y, isinstance(event, events.MouseScrollDown)))
+        elif not isinstance(event, events.InputEvent):
+            await super().on_event(event)
+            if not isinstance(event, events.Resize):
+                return
+        else:
+            return
+        self._stale = True
+        if not self.message_queue_size:  # a burst of keys is painted once
+            self._paint()
+
+    def on_idle(self) -> None:
+        if self._stale:
+            self._paint()
+
+    def _paint(self) -> None:
+        self._stale = False
+        shell, (width, height) = self.shell, self.size
+        if not shell.screens:
+            self.exit()
+            return
+        if shell.theme not in self._stylesheets:
+            self._stylesheets[shell.theme] = Stylesheet(shell.theme, colored=not self.no_color)
+        self._canvas.show(shell.draw(width, height), self._stylesheets[shell.theme], width, height)
+        if self._events and shell.worker.has_work:
+            self._events.call_later(_AFTER_PAINT, shell.worker.begin)
+
+    def _repaint_from_any_thread(self) -> None:
+        if self._events:
+            with suppress(RuntimeError):  # the app has ended
+                self._events.call_soon_threadsafe(self.call_later, self._paint)
+
+    def _tick(self) -> None:
+        shell = self.shell
+        if not self.is_headless and not os.isatty(0):  # the terminal has gone: let go of the fight
+            shell.close_all()
+            os._exit(0)
+        for screen in shell.screens:
+            shell.guarded(lambda screen=screen: screen.tick() and self.call_later(self._paint))  # type: ignore[misc]
+        if shell.screens and self._events:
+            self._events.call_later(min(screen.tick_seconds for screen in shell.screens), self._tick)
+
+
+def _keys(event: events.Key) -> list[str]:
+    """Esc followed quickly by another key arrives as alt and that key."""
+    name = event.key
+    if name.startswith("alt+") and (event.is_printable or name in ("alt+enter", "alt+escape", "alt+space")):
+        return ["escape", *_keys(events.Key(name.removeprefix("alt+"), event.character))]
+    if event.character and event.is_printable:
+        return [event.character]
+    return [_SAME_KEYS.get(name, name)]

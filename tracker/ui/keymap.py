@@ -1,0 +1,99 @@
+"""The fight screen's keys. The footer, the help, the palette and the manual are drawn from this table."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rules.errors import Refusal, quoted
+from tracker.settings import FILE_NAME
+
+
+class Action(NamedTuple):
+    """It runs the line `runs`, or opens the command line with `types`, or else is the screen's own."""
+
+    name: str
+    keys: tuple[str, ...]
+    about: str
+    runs: str = ""
+    types: str = ""
+
+
+ACTIONS = {
+    each.name: each
+    for each in (
+        Action("next", ("n",), "Next turn, or start", runs="next"),
+        Action("attack", ("a",), "Attack", types="attack "),
+        Action("damage", ("d",), "Deal damage", types="damage "),
+        Action("heal", ("h",), "Heal", types="heal "),
+        Action("condition", ("c",), "Set a condition", types="condition "),
+        Action("clear", ("C",), "End a condition", types="clear "),
+        Action("equip", ("e",), "Swap gear, with advice", types="equip "),
+        Action("unequip", ("E",), "Take gear off", types="unequip "),
+        Action("add", ("+",), "Add combatants; Enter alone opens a form", types="add "),
+        Action("undo", ("u", "ctrl+z"), "Undo, or go back at a prompt", runs="undo"),
+        Action("redo", ("U", "ctrl+y"), "Redo", runs="redo"),
+        Action("command", (":",), "Type a command; a letter that is no key starts one too"),
+        Action("down", ("j", "down"), "Move the cursor down"),
+        Action("up", ("k", "up"), "Move the cursor up"),
+        Action("mark", (" ",), "Mark the row as a target; Esc unmarks all"),
+        Action("edit", ("enter",), "Edit the sheet in a form"),
+        Action("new_attack", ("W",), "Add or edit an attack in a form"),
+        Action("new_item", ("G",), "Define an item in a form"),
+        Action("initiative", ("I",), "Set initiative", types="set init="),
+        Action("delay", ("D",), "Delay this turn", runs="delay"),
+        Action("resume", ("R",), "Take a delayed turn"),
+        Action("earlier", ("<",), "Move up in the order"),
+        Action("later", (">",), "Move down in the order"),
+        Action("hide", ("H",), "Hide from the players, or reveal"),
+        Action("bench", ("B",), "Send to the bench, or bring in"),
+        Action("remove", ("X", "delete"), "Remove from the fight", runs="remove"),
+        Action("spend", ("-",), "Spend from a pool", types="spend "),
+        Action("refund", ("=",), "Give back to a pool", types="refund "),
+        Action("keep", ("K",), "Keep the sheet in the library", runs="keep"),
+        Action("library", ("L",), "Open the library"),
+        Action("forecast", ("F",), "Forecast the fight"),
+        Action("zoom", ("tab",), "Show the whole sheet, the whole log, or both"),
+        Action("fold", ("z",), "Fold or unfold fallen foes in a crowded roster"),
+        Action("older", ("pageup",), "Scroll the log back"),
+        Action("newer", ("pagedown",), "Scroll the log on"),
+        Action("theme", ("T",), "Try the next theme"),
+        Action("fights", ("O",), "Go to the list of fights"),
+        Action("palette", ("ctrl+p",), "Search all actions and commands"),
+        Action("help", ("?", "f1"), "Help"),
+        Action("quit", ("q", "ctrl+c"), "Quit; everything is saved already"),
+    )
+}
+_NAMED_KEYS = {"enter", "tab", "up", "down", "left", "right", "home", "end", "pageup", "pagedown", "delete", "insert"}
+
+
+def key_label(key: str) -> str:
+    labels = {" ": "Space", "up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn"}
+    return labels.get(key) or (key if len(key) == 1 else key.title())
+
+
+class Keymap:
+    def __init__(self, chosen: Mapping[str, str | list[str]]) -> None:
+        """An action that the GM names has only the GM's keys, and takes them from any other action."""
+        self.actions = {key: each for each in ACTIONS.values() if each.name not in chosen for key in each.keys}
+        for name, keys in chosen.items():
+            if name not in ACTIONS:
+                raise Refusal(f"{FILE_NAME}: keys has no action {quoted(name)}; the help screen (?) lists them.")
+            for key in [keys] if isinstance(keys, str) else keys:
+                self.actions[_checked(key)] = ACTIONS[name]
+        self._keys: dict[str, list[str]] = {name: [] for name in ACTIONS}
+        for key, action in self.actions.items():
+            self._keys[action.name].append(key_label(key))
+
+    def labels(self, name: str) -> list[str]:
+        return self._keys[name]
+
+    def label(self, name: str) -> str:
+        """The first key, or what to type for an action that has none."""
+        return next(iter(self._keys[name]), f":{name}")
+
+
+def _checked(typed: str) -> str:
+    key = typed if len(typed) == 1 else " " if typed.lower() == "space" else typed.lower()
+    last = key.removeprefix("ctrl+").removeprefix("shift+")
+    if not key.isprintable() or not (len(last) == 1 or last in _NAMED_KEYS or (last[:1] == "f" and last[1:].isdigit())):
+        raise Refusal(f'{FILE_NAME}: {quoted(typed)} is not a key; write one like "x", "ctrl+x", "f2" or "right".')
+    return key

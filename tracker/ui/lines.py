@@ -1,0 +1,153 @@
+"""Styled lines of text. Text is never parsed as markup, so whatever a user typed is shown as typed."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+Span = tuple[str, str]  # text, and style names from the stylesheet, separated by spaces
+Line = tuple[Span, ...]
+BLANK: Line = ()
+
+
+def plain(text: str, style: str = "") -> Line:
+    return ((text, style),)
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+def clip(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def pad(text: str, width: int) -> str:
+    """Exactly so wide."""
+    text = clip(text, width)
+    return text + " " * (width - cell_len(text))
+
+
+@lru_cache(maxsize=2048)
+def fit(line: Line, width: int) -> Line:
+    """Exactly so wide."""
+    spans: list[Span] = []
+    left = width
+    for index, (text, style) in enumerate(line):
+        size = cell_len(text)
+        if size > left or (size == left and any(rest for rest, _ in line[index + 1 :])):
+            return (*spans, (pad(text + "……", left), style))
+        spans.append((text, style))
+        left -= size
+    return (*spans, (" " * left, "")) if left else tuple(spans)
+
+
+def on(line: Line, style: str, width: int) -> Line:
+    """The whole row in one more style, such as a background."""
+    return tuple((text, f"{own} {style}") for text, own in fit(line, width))
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """One at each edge; the left one gives way."""
+    return fit(left, max(0, width - width_of(right))) + right
+
+
+@lru_cache(maxsize=4096)
+def wrap(text: str, width: int, indent: int = 0) -> tuple[str, ...]:
+    """By cells, not by characters. Rows after the first are indented."""
+    room = max(2, width - indent)
+    if cell_len(text) <= width:
+        return (text,)
+    rows, row = [], None
+    for word in text.split(" "):
+        for piece in chop_cells(word, room) or [""]:
+            if row is not None and cell_len(row) + 1 + cell_len(piece) > width:
+                rows.append(row)
+                row = " " * indent + piece
+            else:
+                row = piece if row is None else f"{row} {piece}"
+    return (*rows, row or "")
+
+
+def paragraphs(text: str, width: int, style: str = "") -> list[Line]:
+    """With a margin of one cell."""
+    return [plain(f" {row}", style) for line in text.split("\n") for row in wrap(line, width - 2, 2)]
+
+
+def flow(items: Iterable[Line], width: int, gap: int = 3) -> list[Line]:
+    """As many items on each row as fit. One that is too wide for a row is wrapped."""
+    rows: list[Line] = []
+    used = width
+    for item in items:
+        size = width_of(item)
+        if used + gap + size <= width:
+            rows[-1] += ((" " * gap, ""), *item)
+            used += gap + size
+        elif size < width:
+            rows.append(((" ", ""), *item))
+            used = size + 1
+        else:
+            rows += paragraphs("".join(text for text, _ in item), width + 1, item[-1][1])
+            used = width
+    return rows
+
+
+def rule(title: str, width: int, note: str = "") -> Line:
+    left = ((" ─ ", "faint"), (clip(title, width - 8), "title"), (" ", ""))
+    right = ((f" {note} ", "dim"), ("─ ", "faint")) if note else ((" ", ""),)
+    return (*left, ("─" * max(0, width - width_of(left) - width_of(right)), "faint"), *right)
+
+
+def box(title: str, body: Sequence[Line], width: int) -> list[Line]:
+    inner, title = width - 4, clip(title, width - 8)
+    top = ((" ┌ ", "accent"), (title, "accent bold"), (f" {'─' * (inner - 2 - cell_len(title))}┐", "accent"))
+    rows = [((" │", "accent"), *fit(line, inner), ("│", "accent")) for line in body]
+    return [top, *rows, plain(f" └{'─' * inner}┘", "accent")]
+
+
+def sized(lines: Sequence[Line], height: int) -> list[Line]:
+    height = max(0, height)
+    return [*lines[:height], *[BLANK] * (height - len(lines))]
+
+
+def beside(left: Sequence[Line], left_width: int, right: Sequence[Line], height: int) -> list[Line]:
+    return [fit(a, left_width) + b for a, b in zip(sized(left, height), sized(right, height), strict=True)]
+
+
+def hints(pairs: Iterable[tuple[str, str]], width: int) -> Line:
+    """Keys with what they do. Those that do not fit are left out, except the last."""
+    items = [((f" {key} ", "key"), (f"{label} ", "dim")) for key, label in pairs]
+    while len(items) > 1 and sum(map(width_of, items)) > width:
+        del items[-2]
+    return tuple(span for item in items for span in item)
+
+
+@lru_cache(maxsize=64)
+def footer(pairs: tuple[tuple[str, str], ...], width: int) -> Line:
+    return on(hints(pairs, width), "bar", width)
+
+
+def header(left: str, right: Line, width: int) -> Line:
+    return on(spread(plain(f" {left}", "bold"), right, width), "bar", width)
+
+
+def bar(share: float, width: int, style: str) -> Line:
+    """Full only when all is there, and empty only when nothing is."""
+    full = width if share >= 1 else 0 if share <= 0 else min(width - 1, max(1, round(share * width)))
+    return (("█" * full, style), ("░" * (width - full), "faint"))
+
+
+def health_style(share: float) -> str:
+    return "good" if share > 0.5 else "warn" if share > 0.25 else "bad"
+
+
+def key_under(line: Line, x: int) -> str | None:
+    """The key whose hint is at that column: a span in the key style, with the span after it."""
+    start, key = 0, None
+    for text, style in line:
+        is_key = "key" in style.split()
+        end = start + cell_len(text)
+        if start <= x < end:
+            return text.strip() if is_key else key
+        start, key = end, text.strip() if is_key else None
+    return None

@@ -1,0 +1,299 @@
+"""The fight: what each key does. `fight_layout` draws it."""
+
+from rules.encounter import Combatant, Fight
+from rules.errors import Refusal
+from rules.text import counted
+from tracker.commands.words import quote
+from tracker.controller import Controller
+from tracker.ui.keymap import ACTIONS, Action
+from tracker.ui.lines import Line
+from tracker.ui.screens.fight_layout import FightLayout
+from tracker.ui.shell import Screen, Shell
+from tracker.ui.widgets.command_line import SCREEN_VERBS, CommandLine
+from tracker.ui.widgets.prompt import Prompt
+
+_AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "fights", "help", "quit")
+_RECALLED = 50
+
+
+class FightScreen(Screen):
+    def __init__(self, shell: Shell, controller: Controller) -> None:
+        super().__init__(shell)
+        self.controller = controller
+        self.layout = FightLayout(shell, controller)
+        self.roster = self.layout.roster
+        self.line: CommandLine | None = None
+        self.prompt: Prompt | None = None
+        self._past: list[str] | None = None
+        self._quiet = False
+        controller.file.touch()
+        self._follow(None)
+        if controller.notice:
+            shell.say(controller.notice, "warn")
+
+    @property
+    def fight(self) -> Fight:
+        return self.controller.fight
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return self.layout.draw(width, height, self.line, self.prompt)
+
+    def key(self, key: str) -> None:
+        self._quiet = False
+        action = self.shell.keymap.actions.get(key)
+        if self.prompt:
+            self._prompt_key(self.prompt, key, action)
+        elif self.line:
+            self._line_key(self.line, key)
+        elif action:
+            self.act(action)
+        elif key == "escape":
+            self.roster.marked, self.layout.zoom, self.layout.log.back = [], 0, 0
+        elif len(key) == 1 and key.isalpha():
+            self.open_line(key)
+
+    def _prompt_key(self, prompt: Prompt, key: str, action: Action | None) -> None:
+        answer = "cancel" if key == "escape" else prompt.answer(key)
+        if answer:
+            self.submit(answer)
+        elif answer is None and action and action.name in _AT_A_PROMPT:
+            self.act(action)
+        elif answer is None and key != "backspace":
+            raise Refusal(f"{prompt.question.who.name} has this to answer first; Esc drops the action.")
+
+    def _line_key(self, line: CommandLine, key: str) -> None:
+        if key in ("escape", "ctrl+c") or (key == "backspace" and not line.editor.text):
+            self.line = None
+        elif key == "enter":
+            self._enter(line.line())
+        elif key in ("f1", "ctrl+p"):
+            self.act(ACTIONS["help" if key == "f1" else "palette"])
+        else:
+            line.key(key)
+
+    def _enter(self, text: str) -> None:
+        """A refused line stays, to be mended."""
+        if text.lower() in SCREEN_VERBS:
+            self.line = None
+            self.act(ACTIONS[text.lower()])
+            return
+        if text and not text.startswith("#"):
+            if not self._opens_form(text):
+                self.submit(text)
+            if self._history()[-1:] != [text]:
+                self._history().append(text)
+        self.line = None
+
+    def _opens_form(self, text: str) -> bool:
+        if "=" in text or text.split()[0].lower() not in ("add", "set", "weapon", "gear"):
+            return False
+        from tracker.ui.screens.sheet_forms import form_for
+
+        if form := form_for(self.shell, self.controller, text, self.roster.selection(), self.submit):
+            self.shell.push(form)
+        return form is not None
+
+    def _history(self) -> list[str]:
+        if self._past is None:
+            recent = zip(self.controller.ledger.history.newest_first(), range(_RECALLED), strict=False)
+            self._past = list(dict.fromkeys(action.line for action, _ in recent if " " in action.line))[::-1]
+        return self._past
+
+    def open_line(self, text: str) -> None:
+        self.line = CommandLine(self.controller, self.roster.selection(), self.shell.worker, self._history(), text)
+
+    def submit(self, line: str) -> None:
+        before = self.fight
+        try:
+            reply = self.controller.submit(line, self.roster.selection())
+        except Refusal as refusal:
+            if "\n" not in str(refusal):
+                raise
+            self._page("Refused", str(refusal))
+            return
+        if reply.used_selection:
+            self.roster.marked = []
+        self._follow(before)
+        if "\n" in reply.message and not reply.logged:
+            self._page(line, reply.message)
+        elif not reply.logged:
+            self.shell.say(reply.message)
+
+    def _follow(self, before: Fight | None) -> None:
+        self.roster.follow(before, self.fight)
+        self.layout.log.back = 0
+        question = self.controller.question
+        self.prompt = Prompt(question, self.fight.dice, self.shell.worker) if question else None
+
+    def _page(self, title: str, text: str) -> None:
+        from tracker.ui.screens.pager import Pager
+
+        self.shell.push(Pager(self.shell, title, text))
+
+    def act(self, action: Action) -> None:
+        if action.runs:
+            self.submit(action.runs)
+        elif action.types or action.name == "command":
+            self.open_line(action.types)
+        else:
+            getattr(self, f"_do_{action.name}")()
+
+    def _at_cursor(self) -> Combatant:
+        return self.controller.scope([self.roster.cursor or 0]).default_targets()[0]
+
+    def _do_down(self) -> None:
+        self.roster.move(self.fight, 1)
+
+    def _do_up(self) -> None:
+        self.roster.move(self.fight, -1)
+
+    def _do_mark(self) -> None:
+        self.roster.toggle_mark()
+
+    def _do_fold(self) -> None:
+        self.roster.folds = not self.roster.folds
+        self.shell.say(f"Fallen foes are {'folded away in a crowd' if self.roster.folds else 'all shown'}.")
+
+    def _do_zoom(self) -> None:
+        self.layout.zoom = (self.layout.zoom + 1) % 3
+
+    def _do_older(self) -> None:
+        self.layout.log.scroll(pages=1)
+
+    def _do_newer(self) -> None:
+        self.layout.log.scroll(pages=-1)
+
+    def _do_edit(self) -> None:
+        self._opens_form(f"set {quote(self._at_cursor().name)}" if self.fight.combatants else "add")
+
+    def _do_new_attack(self) -> None:
+        self._opens_form("weapon")
+
+    def _do_new_item(self) -> None:
+        from tracker.ui.screens.sheet_forms import item_form
+
+        self.shell.push(item_form(self.shell, self.controller, "", self.submit))
+
+    def _do_resume(self) -> None:
+        delaying = [who for who in self.fight.combatants if who.delayed]
+        self.submit(f"resume {quote((delaying[0] if len(delaying) == 1 else self._at_cursor()).name)}")
+
+    def _do_earlier(self) -> None:
+        self._move(-1, "before")
+
+    def _do_later(self) -> None:
+        self._move(1, "after")
+
+    def _move(self, step: int, where: str) -> None:
+        who, rows = self._at_cursor(), self.roster.listed(self.fight)
+        index = rows.index(who) + step
+        if not 0 <= index < len(rows):
+            raise Refusal(f"{who.name} is {'first' if step < 0 else 'last'} already.")
+        self.submit(f"move {quote(who.name)} {where} {quote(rows[index].name)}")
+
+    def _selected(self) -> list[Combatant]:
+        return self.controller.scope(self.roster.selection()).default_targets()
+
+    def _do_hide(self) -> None:
+        self.submit("reveal" if all(who.hidden for who in self._selected()) else "hide")
+
+    def _do_bench(self) -> None:
+        self.submit("join" if all(who.benched for who in self._selected()) else "bench")
+
+    def _do_library(self) -> None:
+        from tracker.ui.screens.library import LibraryScreen
+
+        self.shell.push(LibraryScreen(self.shell, self.fight.system, self.open_line))
+
+    def _do_forecast(self) -> None:
+        from tracker.ui.screens.forecast import ForecastScreen
+
+        self.shell.push(ForecastScreen(self.shell, self.fight))
+
+    def _do_help(self) -> None:
+        from tracker.ui.screens.help import help_screen
+
+        self.shell.push(help_screen(self.shell, self.fight.system))
+
+    def _do_palette(self) -> None:
+        from tracker.ui.screens.palette import Palette
+
+        self.line = None
+        self.shell.push(Palette(self.shell, self.fight.system, self.act))
+
+    def _do_theme(self) -> None:
+        self.shell.next_theme()
+
+    def _do_fights(self) -> None:
+        from tracker.ui.screens.fights import FightsScreen
+
+        if self.shell.may_leave():
+            self.shell.close_all()
+            self.shell.push(FightsScreen(self.shell))
+
+    def _do_quit(self) -> None:
+        self.shell.quit()
+
+    def paste(self, text: str) -> None:
+        """Pasted text is command lines, never hotkeys. What follows the last line break waits for Enter."""
+        *whole, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        for number, each in enumerate(whole, 1):
+            self._type(each)
+            typed = (self.prompt or self.line).editor.text.strip()  # type: ignore[union-attr]
+            try:
+                if typed and not typed.startswith("#"):
+                    self.submit(typed)
+            except Refusal as refusal:
+                left = len(whole) - number + bool(rest.strip())
+                raise Refusal(
+                    f"{refusal} The {counted(left, 'line')} after it did not run." if left else refusal
+                ) from None
+            self.line = None
+            if self.prompt:
+                self.prompt.editor.set("")
+        if rest:
+            self._type(rest)
+
+    def _type(self, text: str) -> None:
+        if not self.prompt and not self.line:
+            self.open_line("")
+        (self.prompt or self.line).editor.insert(text)  # type: ignore[union-attr]
+
+    def click(self, x: int, y: int) -> None:
+        who, key = self.layout.row_at(y), self.layout.key_at(x, y)
+        picker = self.line.picker() if self.line else None
+        if key:
+            self.shell.key(key)
+        elif picker and who is None:
+            picker.click(y - self.layout.lower_top)
+        elif who is not None and not self.line:
+            if who == self.roster.cursor:
+                self.roster.toggle_mark()
+            self.roster.cursor = who
+
+    def wheel(self, y: int, down: bool) -> None:
+        if self.line and self.line.picker():
+            self.line.key("down" if down else "up")
+        elif y >= self.layout.lower_top:
+            self.layout.log.scroll(rows=-2 if down else 2)
+        elif not self.line:
+            self.roster.move(self.fight, 1 if down else -1)
+
+    def tick(self) -> bool:
+        """Chores wait for a quiet second."""
+        if self.controller.unsaved:
+            self.controller.save()
+            return True
+        if self._quiet:
+            self.controller.file.back_up()
+        self._quiet = True
+        self.controller.library.refresh()
+        return False
+
+    def unsaved(self) -> bool:
+        if self.controller.unsaved:
+            self.controller.save()
+        return bool(self.controller.unsaved)
+
+    def close(self) -> None:
+        self.controller.close()

@@ -1,0 +1,196 @@
+"""The library: search, add to the fight, edit and delete."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rules import equipment, figures, roster
+from rules.encounter import Combatant, FightState
+from rules.errors import Refusal
+from rules.system import System
+from rules.text import clean_name, fold
+from tracker.commands.actions import SIDE
+from tracker.commands.words import quote
+from tracker.session import Session
+from tracker.storage.folder import blank
+from tracker.storage.library import SHELVES, Library, Shelf
+from tracker.ui.lines import Line, footer, header, on, pad, paragraphs, rule, sized
+from tracker.ui.screens import sheet_forms
+from tracker.ui.screens.form import Form, Texts
+from tracker.ui.shell import Screen, Shell
+from tracker.ui.widgets.cursor import Cursor
+from tracker.ui.widgets.editor import Editor
+from tracker.ui.widgets.sheet import sheet_lines
+
+_DETAIL_ROWS = 6
+_EMPTY = "Nothing is kept yet. Ctrl+N makes a sheet here; in a fight, K keeps the one under the cursor."
+
+
+class LibraryScreen(Screen):
+    def __init__(self, shell: Shell, system: System, open_line: Callable[[str], None] | None = None) -> None:
+        """`open_line` starts a command in the fight underneath, if there is one."""
+        super().__init__(shell)
+        self._system, self._open_line = system, open_line
+        self._library = Library(shell.folder.path, system)
+        self._editor, self._cursor = Editor(), Cursor()
+        self._shelf: Shelf = "creatures"
+        self._doomed: str | None = None
+        self._empty = self._scratch().fight
+
+    def _scratch(self) -> Session:
+        """An empty fight to try commands in."""
+        session = Session(blank("library", self._system, FightState(house_rules=self._system.house)), self.shell.folder)
+        session.library = self._library
+        return session
+
+    def _names(self) -> list[str]:
+        return self._library.search(self._shelf, self._editor.text)
+
+    def _chosen(self) -> str:
+        if not (names := self._names()):
+            raise Refusal("Nothing is chosen; Ctrl+N makes a new entry.")
+        return names[min(self._cursor.index, len(names) - 1)]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        names, notice = self._names(), self.shell.notice_lines(width)
+        room = height - 4 - _DETAIL_ROWS - len(notice)
+        rows = []
+        for index in self._cursor.window(len(names), room):
+            chosen = index == self._cursor.index
+            line = ((">" if chosen else " ", "dim"), (pad(names[index], 28), ""), (self._summary(names[index]), "dim"))
+            rows.append(on(line, "cursor", width) if chosen else line)
+        rows = rows or paragraphs(
+            self._library.fault or ("Nothing fits." if self._editor.text else _EMPTY), width, "dim"
+        )
+        detail = [rule(self._chosen(), width), *self._detail(self._chosen(), width)] if names else []
+        tabs = tuple((f" {each} ", "caret" if each == self._shelf else "dim") for each in SHELVES)
+        keys = [("Enter", "use")] * bool(self._open_line) + [("^N", "new"), ("^E", "edit")]
+        keys += [("^T", "attacks")] * (self._shelf == "creatures") + [
+            ("Del", "delete"),
+            ("Tab", "shelf"),
+            ("Esc", "back"),
+        ]
+        return [
+            header(f"Library · {self._system.title} · {len(names):,} found", tabs, width),
+            ((" Find: ", "accent"), *self._editor.draw(width - 8)),
+            *sized(rows, room),
+            *sized(detail, _DETAIL_ROWS + 1),
+            *notice,
+            footer(tuple(keys), width),
+        ]
+
+    def _summary(self, name: str) -> str:
+        try:
+            if self._shelf == "gear":
+                item = self._library.item(name)
+                return self._system.describe_item(item) if item else ""
+            who = self._creature(name)
+        except Refusal as refusal:
+            return str(refusal)
+        defenses = (
+            f"{each.short} {figures.defense_text(self._empty, who, each.name)}" for each in self._system.defenses
+        )
+        return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}"
+
+    def _detail(self, name: str, width: int) -> list[Line]:
+        try:
+            if self._shelf == "creatures":
+                return sheet_lines(self._empty, self._creature(name), width, roomy=False)
+        except Refusal:
+            pass
+        return paragraphs(self._summary(name), width)
+
+    def _creature(self, name: str) -> Combatant:
+        if (who := self._library.creature(name)) is None:
+            raise Refusal(f"{name} has just been deleted elsewhere.")
+        return who
+
+    def key(self, key: str) -> None:
+        doomed, self._doomed = self._doomed, None
+        if doomed:
+            if key in ("y", "Y"):
+                self._library.change(delete=[(self._shelf, doomed)])
+                self.shell.say(f"Deleted {doomed}. Fights that have it keep it.")
+        elif key in ("escape", "ctrl+c"):
+            self.shell.pop()
+        elif key == "tab":
+            self._shelf, self._cursor.index = "gear" if self._shelf == "creatures" else "creatures", 0
+        elif key == "enter" and self._open_line:
+            line = f"{'add' if self._shelf == 'creatures' else 'equip'} {quote(self._chosen())} "
+            self.shell.pop()
+            self._open_line(line)
+        elif key in ("delete", "ctrl+d"):
+            self._doomed = self._chosen()
+            self.shell.say(f"Delete {self._doomed} from the library? y deletes, any other key keeps it.", "warn")
+        elif key in ("ctrl+n", "ctrl+e", "enter"):
+            name = "" if key == "ctrl+n" else self._chosen()
+            self.shell.push(self._item_form(name) if self._shelf == "gear" else self._sheet_form(name))
+        elif key == "ctrl+t" and self._shelf == "creatures":
+            self.shell.push(self._attack_form(self._chosen()))
+        elif not self._cursor.key(key, len(self._names())) and self._editor.key(key):
+            self._cursor.index = 0
+
+    def paste(self, text: str) -> None:
+        self._editor.insert(text.strip())
+
+    def click(self, x: int, y: int) -> None:
+        self._cursor.click(y - 2, len(self._names()))
+
+    def _keep(self, session: Session, line: str, old_name: str, name: str = "") -> None:
+        fight = session.rehearse(line)
+        who = fight.combatants[0]
+        who = replace(roster.rested(fight, who), name=name or old_name)
+        self._require_free("creatures", who.name, old_name)
+        self._library.change([who], equipment.own_gear(self._system, [who]), [("creatures", old_name)])
+        self.shell.say(f"Kept {who.name}.")
+
+    def _require_free(self, shelf: Shelf, name: str, old_name: str) -> None:
+        if fold(name) != fold(old_name) and self._library.has(shelf, name):
+            raise Refusal(f"The library has {name} already; choose another name, or edit that one.")
+
+    def _sheet_form(self, name: str) -> Form:
+        """An edit is an `add` of the kept sheet with the changes on top."""
+        session = self._scratch()
+        if not name:
+            form = sheet_forms.add_form(
+                self.shell,
+                session,
+                lambda line: self._keep(session, line, "", clean_name(form.texts()["name"])),
+                "A new sheet",
+            )
+            return form
+        who = self._creature(name)
+        session.fight.items = tuple(equipment.own_gear(self._system, [who]))
+        values = sheet_forms.sheet_values(self._empty, who) | {"hp": who.sheet.stats.get("hp") or who.hp}
+        fields = [SIDE, *(each for each in self._system.stats.values() if each.name != "max_hp")]
+        entries = [sheet_forms.name_entry("", name), *sheet_forms.entries_for(session, fields, values)]
+
+        def line(texts: Texts) -> str:
+            return f"add {quote(name)} {sheet_forms.assignments(texts, entries, only_changed=True)}"
+
+        def result(texts: Texts, width: int) -> list[Line]:
+            fight = session.rehearse(line(texts))
+            return sheet_forms.figure_lines(fight, fight.combatants[0], width)
+
+        def save(texts: Texts) -> None:
+            self._keep(session, line(texts), name, clean_name(texts["name"]))
+
+        return Form(self.shell, f"Edit {name} in the library", entries, result, save)
+
+    def _attack_form(self, name: str) -> Form:
+        session = self._scratch()
+        session.submit(f"add {quote(name)}")
+        owners = session.fight.combatants
+        first = "".join(each.name for each in owners[0].sheet.attacks[:1])
+        return sheet_forms.attack_form(self.shell, session, owners, first, lambda line: self._keep(session, line, name))
+
+    def _item_form(self, name: str) -> Form:
+        session = self._scratch()
+        session.fight.items = tuple(filter(None, [self._library.item(name)]))
+
+        def keep(line: str) -> None:
+            item = session.rehearse(line).items[-1]
+            self._require_free("gear", item.name, name)
+            self._library.change(gear=[item], delete=[("gear", name)])
+            self.shell.say(f"Kept {item.name}.")
+
+        return sheet_forms.item_form(self.shell, session, name, keep)

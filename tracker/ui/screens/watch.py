@@ -1,0 +1,109 @@
+"""The players' screen. It draws `players.view` and nothing else."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pyfiglet import Figlet
+from rich.cells import cell_len
+
+from rules.errors import Refusal
+from rules.text import loose
+from tracker import players
+from tracker.storage import atomic
+from tracker.ui.lines import BLANK, Line, bar, beside, header, health_style, on, pad, paragraphs, plain, rule, sized
+from tracker.ui.shell import Screen, Shell
+
+_WORD_STYLES = {"unhurt": "good", "hurt": "good", "bloodied": "warn", "near death": "bad", "down": "dim"}
+_WIDE = 120
+
+
+class WatchScreen(Screen):
+    tick_seconds = 0.1
+
+    def __init__(self, shell: Shell, path: Path) -> None:
+        super().__init__(shell)
+        self._path, self._stamp, self._lost = path, atomic.stamp(path), False
+        ledger = shell.folder.read(path).ledger
+        self._system, self._seen = ledger.fight.system, players.view(ledger)
+
+    def tick(self) -> bool:
+        if (stamp := atomic.stamp(self._path)) == self._stamp:
+            return False
+        self._stamp = stamp
+        try:
+            self._seen, self._lost = players.view(self.shell.folder.read(self._path, self._system).ledger), False
+        except Refusal:  # its words could name what the players must not see
+            self._lost = True
+        return True
+
+    def key(self, key: str) -> None:
+        if key in ("q", "ctrl+c"):
+            self.shell.quit()
+        elif key == "T":
+            self.shell.next_theme()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        seen = self._seen
+        stage = f"Round {seen['round']}" if seen["round"] else "Getting ready"
+        top = [header(stage, plain("waiting for the fight's file " if self._lost else "q quits ", "dim"), width)]
+        if seen["active"]:
+            rows = _large(seen["active"], width - 2) if height >= 20 else [seen["active"]]
+            top += [BLANK, *(plain(_centred(row, width), "accent bold") for row in rows)]
+        if seen["next"]:
+            top += [plain(_centred(f"Next: {seen['next']}", width), "bold")]
+        top.append(BLANK)
+        room = height - len(top)
+        if width >= _WIDE:
+            left = width * 3 // 5
+            return [*top, *beside(self._order(left, room), left, self._log(width - left, room), room)]
+        order = self._order(width, max(1, room - 4))
+        return [*top, *order, *self._log(width, room - len(order))]
+
+    def _order(self, width: int, height: int) -> list[Line]:
+        everyone = self._seen["combatants"]
+        if len(everyone) > height:
+            everyone = [who for who in everyone if who["side"] == "party" or not who["down"]]
+        turn = next((index for index, who in enumerate(everyone) if who["name"] == self._seen["active"]), 0)
+        shown = (everyone[turn:] + everyone[:turn])[:height] if len(everyone) > height else everyone
+        name_width = min(width // 3, max((cell_len(who["name"]) for who in shown), default=0) + 2)
+        gap = [BLANK] * (2 * len(shown) <= height)
+        return [line for who in shown for line in (self._row(who, name_width, width), *gap)]
+
+    def _row(self, who: dict[str, Any], name_width: int, width: int) -> Line:
+        active = who["name"] == self._seen["active"]
+        size = max(4, min(20, width // 6))
+        if who["hp"] is None:
+            health = plain(pad(who["health"], size + 12), _WORD_STYLES.get(who["health"], ""))
+        else:
+            share, temp = who["hp"] / who["max_hp"], f" +{who['temp_hp']}" if who["temp_hp"] else ""
+            health = (*bar(share, size, health_style(share)), (pad(f" {who['hp']}/{who['max_hp']}{temp}", 12), "bold"))
+        tone = "dim" if who["down"] else "party bold" if who["side"] == "party" else "bold"
+        name = (pad(who["name"], name_width), tone)
+        line = ((" ▶ " if active else "   ", "key"), name, *health, (", ".join(who["conditions"]), "warn"))
+        return on(line, "cursor", width) if active else line
+
+    def _log(self, width: int, height: int) -> list[Line]:
+        rows = [row for text in self._seen["log"] for row in paragraphs(text, width)]
+        return sized([rule("Log", width), *rows[max(0, len(rows) - height + 1) :]], height)
+
+
+def _centred(text: str, width: int) -> str:
+    return " " * max(0, (width - cell_len(text)) // 2) + text
+
+
+@lru_cache(maxsize=256)
+def _large(name: str, width: int) -> list[str]:
+    """In block letters if the font has them all and they fit, else spaced out."""
+    letters = loose(name).upper()
+    if letters.isascii() and letters.replace(" ", "").replace("-", "").isalnum():
+        rows = str(_font().renderText(letters)).splitlines()[:5]
+        if max(map(len, rows)) <= width:
+            return [*rows, name]
+    spaced = " ".join(name) if name.isascii() and 2 * len(name) <= width else name
+    return ["", "", spaced, "", "", ""]
+
+
+@lru_cache(maxsize=1)
+def _font() -> Figlet:
+    return Figlet(font="ansi_regular", width=10_000)

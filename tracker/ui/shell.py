@@ -1,0 +1,127 @@
+"""The stack of screens, and what they share.
+
+Screens are plain objects and keys reach them one at a time, in order. Nothing waits for a focus or a mount, so a key
+typed ahead always lands where it would have if it were typed slowly.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from rules.errors import Refusal, listed, quoted
+from tracker.faults import report_bug
+from tracker.settings import FILE_NAME, Settings, load_settings
+from tracker.storage.folder import Folder
+from tracker.ui.background import Worker
+from tracker.ui.keymap import Keymap
+from tracker.ui.lines import Line, paragraphs
+from tracker.ui.stylesheet import THEMES
+
+
+class Screen(ABC):
+    tick_seconds = 1.0
+
+    def __init__(self, shell: "Shell") -> None:
+        self.shell = shell
+
+    @abstractmethod
+    def draw(self, width: int, height: int) -> list[Line]: ...
+
+    @abstractmethod
+    def key(self, key: str) -> None:
+        """A printable character, or Textual's name for another key. A `Refusal` becomes the shell's notice."""
+
+    def paste(self, text: str) -> None:
+        return
+
+    def click(self, x: int, y: int) -> None:
+        return
+
+    def wheel(self, y: int, down: bool) -> None:
+        self.key("down" if down else "up")
+
+    def tick(self) -> bool:
+        """True if there is something new to draw."""
+        return False
+
+    def close(self) -> None:
+        return
+
+    def unsaved(self) -> bool:
+        return False
+
+
+class Shell:
+    def __init__(self, folder: Folder, repaint: Callable[[], None] = lambda: None) -> None:
+        self.folder, self.repaint = folder, repaint  # `repaint` may be called from any thread
+        self.screens: list[Screen] = []
+        self.worker = Worker(repaint)
+        self.notice, self.notice_style = "", ""
+        self.theme, self.keymap = Settings().theme, Keymap({})
+        self._warned_of_loss = False
+        self.guarded(self._apply_settings)
+
+    def _apply_settings(self) -> None:
+        settings = load_settings(self.folder.path)
+        self.keymap = Keymap(settings.keys)
+        theme = settings.theme.lower()
+        theme = f"textual-{theme}" if theme in ("dark", "light") else theme
+        if theme not in THEMES:
+            raise Refusal(f"{FILE_NAME}: there is no theme {quoted(theme)}; use {listed(THEMES)}.")
+        self.theme = theme
+
+    def next_theme(self) -> None:
+        self.theme = THEMES[(THEMES.index(self.theme) + 1) % len(THEMES)]
+        self.say(f'To keep this look, put theme = "{self.theme}" in {FILE_NAME}')
+
+    def say(self, text: str, style: str = "dim") -> None:
+        """Until the next key."""
+        self.notice, self.notice_style = text, style
+
+    def notice_lines(self, width: int, most: int = 4) -> list[Line]:
+        return paragraphs(self.notice, width, self.notice_style)[:most] if self.notice else []
+
+    def guarded(self, act: Callable[[], object]) -> None:
+        """Neither bad input nor a bug ends the app."""
+        try:
+            act()
+        except Refusal as refusal:
+            self.say(f"✗ {refusal}", "bad")
+        except Exception as error:
+            self.say(f"✗ {report_bug(self.folder.path, error)}", "bad")
+
+    def key(self, key: str) -> None:
+        self.notice = ""
+        if self.screens:
+            self.guarded(self.quit if key == "ctrl+q" else lambda: self.screens[-1].key(key))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        try:
+            return self.screens[-1].draw(width, height) if self.screens else []
+        except Exception as error:
+            cause = str(error) if isinstance(error, Refusal) else report_bug(self.folder.path, error)
+            return paragraphs(
+                f"This cannot be drawn. {cause} The keys still work: try Esc, or u to undo.", width, "bad"
+            )
+
+    def push(self, screen: Screen) -> None:
+        self.screens.append(screen)
+
+    def pop(self) -> None:
+        self.screens.pop().close()
+
+    def may_leave(self) -> bool:
+        """A change that could not be saved is given up only at the second asking."""
+        if any(screen.unsaved() for screen in self.screens) and not self._warned_of_loss:
+            self._warned_of_loss = True
+            self.say("✗ The fight is NOT SAVED. Make room on the disk, or leave again to lose the changes.", "bad")
+            return False
+        self._warned_of_loss = False
+        return True
+
+    def quit(self) -> None:
+        if self.may_leave():
+            self.close_all()
+
+    def close_all(self) -> None:
+        while self.screens:
+            self.pop()

@@ -1,0 +1,52 @@
+"""The look of each style name, from a Textual theme."""
+
+from rich.style import Style
+from textual.color import Color
+from textual.theme import BUILTIN_THEMES
+
+THEMES = tuple(name for name in BUILTIN_THEMES if "ansi" not in name)
+_ATTRIBUTES = {"bold": Style(bold=True), "caret": Style(reverse=True)}
+_WITHOUT_COLOR = {
+    **dict.fromkeys(("title", "key", "accent"), Style(bold=True)),
+    **dict.fromkeys(("cursor", "bar"), Style(reverse=True)),
+    "faint": Style(dim=True),
+    "field": Style(underline=True),
+}
+
+
+class Stylesheet:
+    def __init__(self, theme: str, colored: bool) -> None:
+        self._named = _ATTRIBUTES | (_colors(theme) if colored else _WITHOUT_COLOR)
+        self._combined: dict[str, Style] = {}
+
+    def __getitem__(self, names: str) -> Style:
+        if names not in self._combined:
+            styles = [self._named[name] for name in ("base", *names.split()) if name in self._named]
+            self._combined[names] = Style.combine([Style(), *styles])
+        return self._combined[names]
+
+
+def _colors(theme: str) -> dict[str, Style]:
+    variables = BUILTIN_THEMES[theme].to_color_system().generate()
+    back = Color.parse(variables["background"])
+    front, primary = back + Color.parse(variables["foreground"]), Color.parse(variables["primary"])
+
+    def ink(color: Color | str, bold: bool | None = None) -> Style:
+        mixed = back + Color.parse(variables[f"text-{color}"]) if isinstance(color, str) else color
+        return Style(color=mixed.rich_color, bold=bold)
+
+    return {
+        "base": Style(color=front.rich_color, bgcolor=back.rich_color),
+        "dim": ink(back.blend(front, 0.68)),
+        "faint": ink(back.blend(front, 0.3)),
+        "title": ink("primary", True),
+        "party": ink("primary"),
+        "accent": ink("accent"),
+        "key": ink("accent", True),
+        "good": ink("success"),
+        "warn": ink("warning"),
+        "bad": ink("error"),
+        "bar": Style(bgcolor=back.blend(front, 0.1).rich_color),
+        "field": Style(bgcolor=back.blend(front, 0.08).rich_color),
+        "cursor": Style(bgcolor=back.blend(primary, 0.24).rich_color),
+    }

@@ -1,0 +1,150 @@
+"""The command line, with completion, history and a preview of what it will do."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rules import odds
+from rules.encounter import Fight
+from rules.errors import Refusal
+from rules.text import loose
+from tracker.commands import actions
+from tracker.commands.completion import Candidate, complete
+from tracker.commands.slots import Args
+from tracker.commands.table import commands
+from tracker.commands.words import split
+from tracker.session import Session
+from tracker.ui.background import Later, Worker
+from tracker.ui.keymap import ACTIONS
+from tracker.ui.lines import BLANK, Line, paragraphs, plain
+from tracker.ui.widgets.editor import Editor
+from tracker.ui.widgets.gear_picker import GearPicker
+
+# Actions of the screen that can be typed like commands.
+SCREEN_VERBS = ("library", "forecast", "theme", "fights", "help", "quit")
+_MOST_ODDS = 3
+
+
+class CommandLine:
+    """It lives from the key that opens it to the Enter that runs it, so the fight never changes under it."""
+
+    def __init__(self, session: Session, selection: Sequence[int], worker: Worker, past: list[str], text: str) -> None:
+        self._session, self._selection, self._worker, self._past = session, selection, worker, past
+        self.editor, self._opened_with = Editor(text), text
+        self._recalled, self._draft = len(past), text
+        self._cycle: tuple[list[Candidate], int] | None = None
+        self._picker: GearPicker | None = None
+        self._previewed: tuple[str, str, str, Later[str] | None] | None = None
+
+    def key(self, key: str) -> None:
+        cycle, self._cycle = self._cycle, None
+        picker = self.picker()
+        if picker and picker.key(key):
+            return
+        if key in ("tab", "shift+tab"):
+            step = 1 if key == "tab" else -1
+            candidates, index = cycle or (self._candidates(), min(0, -step))
+            if candidates:
+                index = (index + step) % len(candidates)
+                self.editor.set(candidates[index].line)
+                self._cycle = (candidates, index) if len(candidates) > 1 else None
+        elif key in ("up", "down"):
+            self._recall(-1 if key == "up" else 1)
+        elif not (cycle and key == " "):  # Tab has put the space there already
+            if key == " ":
+                self._mend_verb()
+            self.editor.key(key)
+
+    def _recall(self, step: int) -> None:
+        if self._recalled == len(self._past):
+            self._draft = self.editor.text
+        self._recalled = max(0, min(len(self._past), self._recalled + step))
+        self.editor.set([*self._past, self._draft][self._recalled])
+
+    def _mend_verb(self) -> None:
+        """Typing `add` in full begins with the key for attack. `attack dd` can only have meant `add`."""
+        opened, text = self._opened_with, self.editor.text
+        rest = text.removeprefix(opened)
+        if opened.endswith(" ") and rest != text and rest and opened[0] + rest in commands(self._session.fight.system):
+            names = (each.label for each in self._candidates())
+            if not any(loose(name).startswith(rest) for name in names):
+                self.editor.set(opened[0] + rest)
+                self._opened_with = ""
+
+    def line(self) -> str:
+        """What Enter runs."""
+        self._mend_verb()
+        picker = self.picker()
+        return f"{self.editor.text} {picker.chosen()}" if picker else self.editor.text.strip()
+
+    def picker(self) -> GearPicker | None:
+        """While the line is `equip `, with or without a name."""
+        text = self.editor.text
+        if not text.lower().startswith("equip ") or not text.endswith(" "):
+            return None
+        scope = self._session.scope(self._selection)
+        try:
+            words = split(text)[1:]
+            wearers = scope.who(words)[0] if words else scope.default_targets()
+        except Refusal:
+            return None
+        if words and " ".join(loose(word.text) for word in words) in map(loose, scope.items):
+            return None
+        if self._picker is None or self._picker.who is not wearers[0]:
+            self._picker = GearPicker(scope, wearers[0], self._worker)
+        return self._picker
+
+    def _candidates(self) -> list[Candidate]:
+        verbs = [(name, ACTIONS[name].about) for name in SCREEN_VERBS]
+        return complete(self._session.scope(self._selection), self.editor.text, verbs)
+
+    def draw(self, width: int, refusal: list[Line]) -> list[Line]:
+        entry = ((" : ", "key"), *self.editor.draw(width - 4))
+        if self.picker():
+            return [*refusal, entry]
+        candidates, chosen = self._cycle or (self._candidates(), -1)
+        first = max(0, chosen - 2)
+        row = [(f" {each.label} ", "caret" if i == chosen else "accent") for i, each in enumerate(candidates)][first:]
+        if len(candidates) == 1 and candidates[0].about:
+            row.append((f" {candidates[0].about}", "dim"))
+        return [*(refusal or self._preview(width, candidates)), entry, (("  ", ""), *row) if row else BLANK]
+
+    def _preview(self, width: int, candidates: list[Candidate]) -> list[Line]:
+        text = self.editor.text
+        if self._previewed is None or self._previewed[0] != text:
+            self._previewed = text, *self._foresee(text.strip(), candidates)
+        _, told, style, later = self._previewed
+        chances = later.peek() if later else None
+        lines = paragraphs(told, width, style)
+        return [lines[0], plain(f" {chances or '…'}", "accent")] if later else lines[:3]
+
+    def _foresee(self, line: str, candidates: list[Candidate]) -> tuple[str, str, Later[str] | None]:
+        table = commands(self._session.fight.system)
+        if not line or (" " not in self.editor.text.lstrip() and line.lower() not in table and candidates):
+            return (candidates[0].about if line else "Type a command. Tab completes, ↑ recalls."), "dim", None
+        try:
+            order, told = self._session.preview(line, self._selection)
+        except Refusal as refusal:
+            if line.lower() in table:
+                form = "; Enter opens a form" if line.lower() in ("add", "set", "weapon") else ""
+                return f"{table[line.lower()].usage}{form}", "dim", None
+            return str(refusal), "dim" if candidates else "warn", None
+        if order.verb == "attack":
+            return told, "good", Later(self._worker, partial(_attack_odds, self._session.fight, order.args))
+        return told, "good", None
+
+
+def _attack_odds(fight: Fight, args: Args) -> str:
+    from tracker.forecasting import odds_line
+
+    ((attacker, attack), *_), edge = actions.planned_attacks(fight, args)
+    targets = [who for who in actions.named(fight, args["who"]) if not who.marker]
+    targets = [who for who in targets if who is not attacker] or targets
+    found = []
+    for who in targets[:_MOST_ODDS]:
+        try:
+            found.append(
+                f"{who.name}: " * (len(targets) > 1) + odds_line(odds.odds(fight, attacker, who, attack, edge))
+            )
+        except Refusal as refusal:
+            found.append(str(refusal))
+    return " | ".join(dict.fromkeys(found))

@@ -1,0 +1,81 @@
+"""The gear on offer when `equip` has no item yet, ranked by the damage to expect in it."""
+
+from fractions import Fraction
+from itertools import islice
+
+from rules import advice
+from rules.encounter import Combatant, Item
+from rules.errors import Refusal
+from rules.text import fold
+from tracker.commands.lookup import Scope
+from tracker.commands.words import quote
+from tracker.ui.background import Later, Worker
+from tracker.ui.lines import Line, on, pad, paragraphs, plain, rule
+from tracker.ui.widgets.cursor import Cursor
+
+_MOST_FROM_LIBRARY = 100
+_Ranked = list[tuple[advice.Fitting, Fraction | None]]
+
+
+class GearPicker:
+    def __init__(self, scope: Scope, who: Combatant, worker: Worker) -> None:
+        self._fight, self.who = scope.fight, who
+        kept = (name for name in scope.library.starting_with("gear", "") if fold(name) not in scope.items)
+        items: list[Item | None] = [*scope.items.values(), *map(scope.library.item, islice(kept, _MOST_FROM_LIBRARY))]
+        self._items = list(filter(None, items))
+        self._ranking = Later(worker, self._rank)
+        self._cursor = Cursor()
+
+    def _rank(self) -> tuple[_Ranked, str]:
+        fight, who = self._fight, self.who
+        fittings = advice.try_on(fight, who, self._items)
+        try:
+            now = advice.damage_per_round(fight, who)
+            damages = [advice.damage_per_round(fight, each.wearer) for each in fittings]
+        except Refusal as refusal:
+            return [(each, None) for each in fittings], str(refusal)
+        order = sorted(range(len(fittings)), key=lambda i: (damages[i], bool(fittings[i].warnings)))
+        basis = f"Damage a round is {float(now):.1f} now, if enemies pick targets at random."
+        return [(fittings[i], damages[i]) for i in order], basis
+
+    def key(self, key: str) -> bool:
+        return self._cursor.key(key, len(self._items))
+
+    def chosen(self) -> str:
+        """The item under the cursor, as it would be typed."""
+        ranked, _ = self._ranking.now() or ([], "")
+        if not ranked:
+            raise Refusal("There is no gear yet; define some with the gear command.")
+        item = ranked[self._cursor.index][0].item
+        return " ".join([quote(item.name), *(f.name for f in self._fight.system.wear_flags if item.fields.get(f.name))])
+
+    def click(self, row: int) -> None:
+        self._cursor.click(row - 1, len(self._items))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        title = rule(f"Gear for {self.who.name}", width, f"{len(self._items)} items, least damage a round first")
+        ranked, basis = self._ranking.peek() or ([], "Weighing it up…")
+        name_width = min(24, max((len(item.name) for item in self._items), default=0) + 1)
+        rows = []
+        for index in self._cursor.window(len(ranked), height - 3):
+            line = self._row(*ranked[index], name_width, index == self._cursor.index, width)
+            rows.append(on(line, "cursor", width) if index == self._cursor.index else line)
+        if ranked:
+            item = ranked[self._cursor.index][0].item
+            rows.append(plain(f" {item.name}: {self._fight.system.describe_item(item)}"))
+        return [title, *rows, *paragraphs(basis, width, "dim")[:1]]
+
+    def _row(self, fitting: advice.Fitting, damage: Fraction | None, name_width: int, chosen: bool, width: int) -> Line:
+        changes = "worn now" if fitting.worn else ", ".join(fitting.changes)
+        changes = changes or ", ".join(self._fight.system.item_effects(self.who.sheet, fitting.item))
+        if width < 110:
+            changes = changes.replace(" → ", "→")
+            for each in self._fight.system.defenses:
+                changes = changes.replace(each.label, each.short)
+        return (
+            (">" if chosen else " ", "dim"),
+            (pad(fitting.item.name, name_width), "bold" if fitting.worn else ""),
+            ("" if damage is None else f"{float(damage):5.2f}", "accent"),
+            ("".join(f"  {each}!" for each in fitting.warnings), "warn"),
+            (f"  {changes}", "dim"),
+        )
