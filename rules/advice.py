@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 
 from rules import attack, equipment, figures, health, odds, pools
 from rules.encounter import Combatant, Fight, Item
 from rules.errors import NoOdds
+from rules.table import Outlook
 
 
 @dataclass(frozen=True)
@@ -34,23 +34,31 @@ def try_on(fight: Fight, who: Combatant, items: Iterable[Item]) -> list[Fitting]
     return fittings
 
 
-def damage_per_round(fight: Fight, who: Combatant) -> Fraction:
-    """Each enemy makes its strongest attack on `who` with the chance of a random pick among `who`'s side.
+def damage_per_round(fight: Fight, who: Combatant) -> float:
+    """In turn order, each enemy picks one of `who`'s side at random and makes its strongest attack.
 
-    Every attack meets `who` with full pools.
+    `who` starts the round with full pools, and a reaction spent on one enemy is not there for the next.
     """
     odds.require_figures(who)
     enemies = [_refilled(fight, each) for each in fight.combatants if each.standing and each.side != who.side]
     if not enemies:
         raise NoOdds(f"{who.name} has no enemies on the field to judge gear by.")
-    allies = sum(each.standing and each.side == who.side and each.id != who.id for each in fight.combatants)
-    target, total = _refilled(fight, who), Fraction(0)
+    picked = 1 / (1 + sum(each.standing and each.side == who.side and each.id != who.id for each in fight.combatants))
+    target, total = _refilled(fight, who), 0.0
+    states = {tuple(target.spent.items()): 1.0}
     for enemy in enemies:
         if not enemy.sheet.attacks:
             odds.require_figures(enemy)
-        if chosen := attack.strongest(fight, enemy, target, attack.repertoire(fight, enemy)):
-            total += odds.outlook(fight, enemy, target, chosen).damage
-    return total / (1 + allies)
+        following = {spent: chance * (1 - picked) for spent, chance in states.items()}
+        for spent, chance in states.items():
+            target.spent = dict(spent)
+            chosen = attack.strongest(fight, enemy, target, attack.repertoire(fight, enemy))
+            outlook = odds.outlook(fight, enemy, target, chosen) if chosen else Outlook(0, 0, {spent: 1})
+            total += chance * picked * outlook.damage
+            for after, likelihood in outlook.spent.items():
+                following[after] = following.get(after, 0) + chance * picked * likelihood
+        states = following
+    return total
 
 
 def _refilled(fight: Fight, who: Combatant) -> Combatant:

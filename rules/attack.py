@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from rules import figures, health, odds, pools, sheets
+from rules import figures, health, odds, pools
 from rules.dice import Dice
 from rules.encounter import Attack, Combatant, Fight
 from rules.errors import Refusal
@@ -89,13 +89,14 @@ def _choose_form(play: Play, attacker: Combatant, targets: Sequence[Combatant], 
     def weigh() -> Mapping[str, Outlook]:
         found = {}
         for option, form in forms.attacks.items():
-            hits, damages = zip(*(odds.outlook(fight, attacker, each, form, edge) for each in targets), strict=True)
-            found[option] = Outlook(Fraction(sum(hits), len(targets)), sum(damages))
+            each = [odds.outlook(fight, attacker, target, form, edge) for target in targets]
+            found[option] = Outlook(Fraction(sum(one.hit for one in each), len(each)), sum(one.damage for one in each))
         return found
 
-    text = " or ".join(sheets.describe_attack(fight, form) for form in forms.attacks.values()) + "?"
     options = {option: option for option in forms.attacks}
-    choice = Choice(forms.key, attacker, f"{attacker.name}'s {forms.key}", text, options, cheapest, weigh, True)
+    choice = Choice(
+        forms.key, attacker, f"{attacker.name}'s {forms.key}", forms.question, options, cheapest, weigh, True
+    )
     return forms.attacks[play.table.choose(choice)]
 
 

@@ -79,8 +79,9 @@ def hurt(
 
 
 def _working(roll: Roll, steps: list[str]) -> str:
-    rolled = roll.natural is not None and roll.dice.terms
-    return f" ({', '.join([str(roll), *steps])})" if steps or rolled else ""
+    if roll.natural is not None and roll.dice.terms:
+        return f" ({', '.join([f'{roll.dice}: {roll}', *steps])})"
+    return f" ({', '.join([str(roll), *steps])})" if steps else ""
 
 
 def _left(fight: Fight, who: Combatant) -> str:

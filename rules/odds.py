@@ -13,13 +13,12 @@ from rules.numbers import Number
 from rules.play import Play
 from rules.strike import Answers, Strike
 from rules.system import Outcome
-from rules.table import Choice, Outlook, Roll, Throw, Unanswered
+from rules.table import Choice, Outlook, Roll, Spent, Throw, Unanswered
 from rules.weights import weights
 
 _MOST_PATHS = 50_000
 _MOST_REMEMBERED = 50_000
-_Chances = tuple[Number, ...]  # by outcome
-_CERTAIN = {outcome: tuple(int(outcome is each) for each in Outcome) for outcome in Outcome}
+_Chances = dict[tuple[Outcome, Spent], Number]
 _Found = TypeVar("_Found")
 _weighed: dict[object, Mapping[str, Outlook]] = {}
 _foreseen: dict[object, Outlook] = {}
@@ -63,19 +62,18 @@ def _chances(strike: Strike, answers: Answers, paths: int = 1) -> _Chances:
     play = Play(strike.play.fight, _Script(answers))
     again = Strike(play, strike.attacker, target, strike.attack, weigh, strike.edge, strike.shared)
     try:
-        return _CERTAIN[again.resolve()]
+        return {(again.resolve(), tuple(target.spent.items())): 1}
     except Unanswered as stop:
         assert isinstance(stop.question, Throw)
         ways = weights(stop.question.dice)
     paths *= len(ways)
     if paths > _MOST_PATHS:
         raise NoOdds("These odds are too large to work out; use fewer or smaller dice.")
-    sums: list[Number] = [0] * len(Outcome)
+    sums: _Chances = {}
     for natural, weight in ways.items():
-        for outcome, chance in enumerate(_chances(strike, (*again.answers, natural), paths)):
-            if chance:
-                sums[outcome] += weight * chance
-    return tuple(Fraction(each, sum(ways.values())) for each in sums)
+        for end, chance in _chances(strike, (*again.answers, natural), paths).items():
+            sums[end] = sums.get(end, 0) + weight * chance
+    return {end: Fraction(each, sum(ways.values())) for end, each in sums.items()}
 
 
 def deals_damage(attack: Attack, outcome: Outcome) -> bool:
@@ -102,14 +100,19 @@ def _damage(strike: Strike, outcome: Outcome, roughly: bool) -> tuple[Counter[in
     return amounts, sum(ways.values())
 
 
+def _hit_chance(chances: _Chances) -> Fraction:
+    return Fraction(sum(chance for (outcome, _), chance in chances.items() if outcome is not Outcome.MISS))
+
+
 def _outlook(strike: Strike, answers: Answers) -> Outlook:
     """For making choices, so damage too large to count is taken at its middle."""
     chances, mean = _chances(strike, answers), Fraction(0)
-    for outcome, chance in zip(Outcome, chances, strict=True):
-        if chance:
-            amounts, ways = _damage(strike, outcome, roughly=True)
-            mean += chance * Fraction(sum(amount * weight for amount, weight in amounts.items()), ways)
-    return Outlook(1 - chances[Outcome.MISS], mean)
+    left: dict[Spent, Number] = {}
+    for (outcome, spent), chance in chances.items():
+        amounts, ways = _damage(strike, outcome, roughly=True)
+        mean += chance * Fraction(sum(amount * weight for amount, weight in amounts.items()), ways)
+        left[spent] = left.get(spent, 0) + chance
+    return Outlook(_hit_chance(chances), mean, left)
 
 
 def _situation(strike: Strike) -> tuple[object, ...]:
@@ -172,13 +175,12 @@ def odds(fight: Fight, attacker: Combatant, target: Combatant, attack: Attack, e
     strike = _unplayed(fight, attacker, target, attack, edge)
     chances = _chances(strike, ())
     damage: dict[int, Fraction] = {}
-    for outcome, chance in zip(Outcome, chances, strict=True):
-        if chance:
-            amounts, ways = _damage(strike, outcome, roughly=False)
-            for amount, weight in amounts.items():
-                damage[amount] = damage.get(amount, 0) + chance * Fraction(weight, ways)
+    for (outcome, _), chance in chances.items():
+        amounts, ways = _damage(strike, outcome, roughly=False)
+        for amount, weight in amounts.items():
+            damage[amount] = damage.get(amount, 0) + chance * Fraction(weight, ways)
     return Odds(
-        hit=Fraction(1 - chances[Outcome.MISS]),
+        hit=_hit_chance(chances),
         mean_damage=Fraction(sum(amount * chance for amount, chance in damage.items())),
         down=Fraction(sum(chance for amount, chance in damage.items() if _drops(fight, target, amount))),
         damage=dict(sorted(damage.items())),

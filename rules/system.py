@@ -74,6 +74,7 @@ class Forms(NamedTuple):
     """The ways to make one attack, cheapest first, of which the attacker chooses one."""
 
     key: str
+    question: str
     attacks: Mapping[str, Attack]
 
 

@@ -6,6 +6,7 @@ and forecasts (`forecast`).
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from rules.dice import Dice
@@ -43,15 +44,19 @@ class Roll:
     def __str__(self) -> str:
         if self.natural is None or not self.dice.terms:
             return str(self.total)
-        faces = f" [{' '.join(map(str, self.faces))}]" if 1 < len(self.faces) <= 20 else ""
+        faces = f"[{' '.join(map(str, self.faces))}] " if 1 < len(self.faces) <= 20 else ""
         modifier = self.total - self.natural
-        shown = f"{self.dice.thrown}{faces} {self.natural}"
+        shown = f"{faces}{self.natural}"
         return f"{shown}{added(modifier)} = {self.total}" if modifier else shown
+
+
+Spent = tuple[tuple[str, int], ...]
 
 
 class Outlook(NamedTuple):
     hit: Number
     damage: Number
+    spent: Mapping[Spent, Number] = MappingProxyType({})  # the chance of each state of the target's pools after it
 
 
 @dataclass(slots=True)

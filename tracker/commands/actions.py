@@ -221,7 +221,7 @@ def clear(play: Play, args: Args) -> None:
 
 def roll(play: Play, args: Args) -> None:
     dice = parse_dice(args["amount"])
-    play.tell("note", "Rolled {0}", play.roll("roll", Combatant(0, "", Sheet()), dice))
+    play.tell("note", "Rolled {0}: {1}", dice, play.roll("roll", Combatant(0, "", Sheet()), dice))
 
 
 DICE_MODES = {

@@ -87,7 +87,9 @@ def flow(items: Iterable[Line], width: int, gap: int = 3) -> list[Line]:
             rows.append(((" ", ""), *item))
             used = size + 1
         else:
-            rows += paragraphs("".join(text for text, _ in item), width + 1, item[-1][1])
+            first, *rest = paragraphs("".join(text for text, _ in item), width + 1, item[-1][1])
+            lead = len(item[0][0]) + 1
+            rows += [((first[0][0][:lead], item[0][1]), (first[0][0][lead:], item[-1][1])), *rest]
             used = width
     return rows
 
@@ -114,9 +116,10 @@ def beside(left: Sequence[Line], left_width: int, right: Sequence[Line], height:
     return [fit(a, left_width) + b for a, b in zip(sized(left, height), sized(right, height), strict=True)]
 
 
-def hints(pairs: Iterable[tuple[str, str]], width: int) -> Line:
+def hints(pairs: Sequence[tuple[str, str]], width: int) -> Line:
     """Keys with what they do. Those that do not fit are left out, except the last."""
-    items = [((f" {key} ", "key"), (f"{label} ", "dim")) for key, label in pairs]
+    gap = " " if width >= 100 or len(pairs) < 9 else ""
+    items = [((f" {key} ", "key"), (label + gap, "dim")) for key, label in pairs]
     while len(items) > 1 and sum(map(width_of, items)) > width:
         del items[-2]
     return tuple(span for item in items for span in item)
@@ -134,7 +137,7 @@ def header(left: str, right: Line, width: int) -> Line:
 def bar(share: float, width: int, style: str) -> Line:
     """Full only when all is there, and empty only when nothing is."""
     full = width if share >= 1 else 0 if share <= 0 else min(width - 1, max(1, round(share * width)))
-    return (("█" * full, style), ("░" * (width - full), "faint"))
+    return (("▆" * full, style), ("▁" * (width - full), "faint"))
 
 
 def health_style(share: float) -> str:

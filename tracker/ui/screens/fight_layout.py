@@ -15,8 +15,8 @@ from tracker.ui.widgets.sheet import sheet_lines
 _WIDE = 110
 _BOTH, _SHEET, _LOG = range(3)
 _FOOTER = (
-    *("next", "attack", "damage", "heal", "condition", "equip", "add", "undo", "command", "edit", "mark"),
-    *("forecast", "library", "quit", "help"),
+    *("next", "attack", "damage", "heal", "condition", "equip", "add", "undo", "command", "quit", "edit"),
+    *("mark", "forecast", "library", "help"),
 )
 _KEY_NAMES = {"Enter": "enter", "Esc": "escape", "Tab": "tab", "Space": " ", "↑": "up", "↑↓": "down"}
 
@@ -91,13 +91,11 @@ class FightLayout:
         if width >= _WIDE:
             left = width * 9 // 20
             return beside(self._sheet(who, left, height), left, self._log(width - left, height), height)
-        sheet = self._sheet(who, width, max(3, height - 5), roomy=False)
+        sheet = self._sheet(who, width, max(3, height - 5))
         return [*sheet, *self._log(width, height - len(sheet))]
 
-    def _sheet(self, who: Combatant, width: int, height: int, roomy: bool = True) -> list[Line]:
-        lines = sheet_lines(self._controller.fight, who, width, roomy)
-        if roomy and len(lines) >= height:
-            lines = sheet_lines(self._controller.fight, who, width, roomy=False)
+    def _sheet(self, who: Combatant, width: int, height: int) -> list[Line]:
+        lines = sheet_lines(self._controller.fight, who, width, height - 1)
         more = f"{self._shell.keymap.label('zoom')} shows more" if len(lines) >= height and not self.zoom else ""
         return [rule(who.name, width, more), *lines[: height - 1]]
 
@@ -110,7 +108,7 @@ class FightLayout:
     def _bottom(self, width: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
         notice = self._shell.notice_lines(width, 6)
         if prompt:
-            return [*notice, *prompt.draw(width)]
+            return [*notice, *prompt.draw(width, self._shell.keymap.label("undo"))]
         if line:
             return line.draw(width, notice)
         return notice or paragraphs(self._tip(), width, "dim")[:1]
@@ -140,5 +138,5 @@ class FightLayout:
             names.insert(names.index("undo") + 1, "redo")
         if not history.position:
             names.remove("undo")
-        labels = {"next": "next" if fight.round else "start", "damage": "dmg", "condition": "cond"}
+        labels = {"next": "next" if fight.round else "start", "damage": "dmg", "condition": "cond", "command": "cmd"}
         return tuple((key(name), labels.get(name, name)) for name in names)

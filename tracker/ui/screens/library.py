@@ -94,7 +94,7 @@ class LibraryScreen(Screen):
     def _detail(self, name: str, width: int) -> list[Line]:
         try:
             if self._shelf == "creatures":
-                return sheet_lines(self._empty, self._creature(name), width, roomy=False)
+                return sheet_lines(self._empty, self._creature(name), width, _DETAIL_ROWS)
         except Refusal:
             pass
         return paragraphs(self._summary(name), width)

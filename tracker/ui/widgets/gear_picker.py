@@ -1,6 +1,5 @@
 """The gear on offer when `equip` has no item yet, ranked by the damage to expect in it."""
 
-from fractions import Fraction
 from itertools import islice
 
 from rules import advice
@@ -14,7 +13,7 @@ from tracker.ui.lines import Line, on, pad, paragraphs, plain, rule
 from tracker.ui.widgets.cursor import Cursor
 
 _MOST_FROM_LIBRARY = 100
-_Ranked = list[tuple[advice.Fitting, Fraction | None]]
+_Ranked = list[tuple[advice.Fitting, float | None]]
 
 
 class GearPicker:
@@ -34,8 +33,10 @@ class GearPicker:
             damages = [advice.damage_per_round(fight, each.wearer) for each in fittings]
         except Refusal as refusal:
             return [(each, None) for each in fittings], str(refusal)
-        order = sorted(range(len(fittings)), key=lambda i: (damages[i], bool(fittings[i].warnings)))
-        basis = f"Damage a round is {float(now):.1f} now, if enemies pick targets at random."
+        order = sorted(
+            range(len(fittings)), key=lambda i: (round(damages[i], 9), not fittings[i].worn, fittings[i].warnings)
+        )
+        basis = f"Damage a round is {now:.2f} now, if enemies pick targets at random."
         return [(fittings[i], damages[i]) for i in order], basis
 
     def key(self, key: str) -> bool:
@@ -65,7 +66,7 @@ class GearPicker:
             rows.append(plain(f" {item.name}: {self._fight.system.describe_item(item)}"))
         return [title, *rows, *paragraphs(basis, width, "dim")[:1]]
 
-    def _row(self, fitting: advice.Fitting, damage: Fraction | None, name_width: int, chosen: bool, width: int) -> Line:
+    def _row(self, fitting: advice.Fitting, damage: float | None, name_width: int, chosen: bool, width: int) -> Line:
         changes = "worn now" if fitting.worn else ", ".join(fitting.changes)
         changes = changes or ", ".join(self._fight.system.item_effects(self.who.sheet, fitting.item))
         if width < 110:
@@ -75,7 +76,7 @@ class GearPicker:
         return (
             (">" if chosen else " ", "dim"),
             (pad(fitting.item.name, name_width), "bold" if fitting.worn else ""),
-            ("" if damage is None else f"{float(damage):5.2f}", "accent"),
+            ("" if damage is None else f"{damage:5.2f}", "accent"),
             ("".join(f"  {each}!" for each in fitting.warnings), "warn"),
             (f"  {changes}", "dim"),
         )

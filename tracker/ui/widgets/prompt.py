@@ -38,25 +38,26 @@ class Prompt:
     def hints(self) -> list[tuple[str, str]]:
         if isinstance(self.question, Throw):
             return [("Enter", "answer" if self.editor.text else "roll for them")]
+        best = self.question.best() if self._outlooks and self._outlooks.peek() else None
         options = [(option[0], option) for option in self.question.options]
-        return options + [("Enter", "the better one")] * bool(self._outlooks and self._outlooks.peek())
+        return options + [("Enter", f"{best}, the better one")] * bool(best)
 
-    def draw(self, width: int) -> list[Line]:
+    def draw(self, width: int, back_key: str) -> list[Line]:
         if isinstance(self.question, Throw):
             return box(replies.ask(self.question), self._roll(self.question, width - 4), width)
-        return box(self.question.title, self._choice(self.question, width - 4), width)
+        return box(self.question.title, self._choice(self.question, width - 4, back_key), width)
 
-    def _choice(self, choice: Choice, width: int) -> list[Line]:
+    def _choice(self, choice: Choice, width: int, back_key: str) -> list[Line]:
         outlooks = (self._outlooks.peek() if self._outlooks else None) or {}
         best = choice.best() if outlooks else None
         options: list[Line] = []
         for option, label in choice.options.items():
             odds = ""
             if option in outlooks:
-                hit, damage = outlooks[option]
+                hit, damage, _ = outlooks[option]
                 odds = f" (hit {percent(hit)}" + (f", mean {float(damage):.1f})" if choice.attacking else ")")
-            star = ((" ⏎", "key"),) if option == best else ()
-            options.append(((option[0], "key"), (f" {label}{odds}", "bold" if option == best else ""), *star))
+            options.append(((option[0], "key"), (f" {label}{odds}", "bold" if option == best else "")))
+        options.append(((back_key, "key"), (" back", "")))
         return [*paragraphs(choice.text, width), *flow(options, width, gap=4)]
 
     def _roll(self, throw: Throw, width: int) -> list[Line]:

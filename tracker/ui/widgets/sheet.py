@@ -9,18 +9,18 @@ from tracker.ui.lines import BLANK, Line, flow
 _DAMAGE_STATS = ("resist", "immune", "vulnerable", "init_bonus", "auto")
 
 
-def sheet_lines(fight: Fight, who: Combatant, width: int, roomy: bool) -> list[Line]:
-    """A roomy sheet gives each item a row of its own."""
+def sheet_lines(fight: Fight, who: Combatant, width: int, height: int) -> list[Line]:
+    """As airy as the height allows. If even the tightest is too long, the caller cuts it."""
     groups = [_conditions(fight, who)]
     if not who.marker:
         groups += [defense_sums(fight, who), _attacks(fight, who), _gear(fight, who), _rest(fight, who)]
-    groups.append(_remarks(who))
-    if not roomy:
-        return flow((item for group in groups for item in group), width - 1)
-    lines: list[Line] = []
-    for group in filter(None, groups):
-        lines += [row for item in group for row in flow([item], width - 1)] + [BLANK]
-    return lines[:-1]
+    groups = [each for each in (*groups, _remarks(who)) if each]
+    if sum(len(group) + 1 for group in groups) <= height + 1:
+        airy = [row for group in groups for item in [*group, BLANK] for row in flow([item], width - 1)][:-1]
+        if len(airy) <= height:
+            return airy
+    grouped = [row for group in groups for row in flow(group, width - 1)]
+    return grouped if len(grouped) <= height else flow((item for group in groups for item in group), width - 1)
 
 
 def _entry(name: str, detail: str, style: str = "") -> Line:
