@@ -1,9 +1,11 @@
 """Fitting a file's rows to a game. Each becomes the arguments of an `add`, with what else the row says."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 import orjson
@@ -25,6 +27,7 @@ from tracker.exchange.rows import Cell, Row
 
 _MOST_FAULTS = 20
 _NUMBERED = re.compile(r"(.+?)_?([0-9]{1,2})")
+_SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}")  # a spreadsheet's number format
 _EXTRAS = by_name(
     Field("name", Kind.TEXT, ""),
     Field("count", Kind.DICE, ""),
@@ -109,6 +112,8 @@ class Fitter:
         entry: Args = {name: values.pop(name) for name in _EXTRAS if name in values}
         entry |= {"fields": values, "attacks": [], "initiative": row.initiative, "tags": self._tags(row, leftovers)}
         with self._at(row, headers["name"]):
+            if "name" not in entry and any(cell.key == "name" for cell in row.cells):
+                return entry  # its fault is reported already
             entry["name"] = clean_name(entry.get("name", ""))
             has_figures = bool(values.keys() - _NOT_FIGURES or sheets)
             kept = self.scope.library.creature(row.like or entry["name"]) if row.like or not has_figures else None
@@ -129,7 +134,10 @@ class Fitter:
             return None
         if declared.kind is Kind.FLAG and cell.text.lower() == "x":
             return True
-        return self.scope.value(declared, cell.text)
+        if declared.kind in (Kind.TEXT, Kind.ITEMS):
+            return self.scope.value(declared, cell.text)
+        text = unicodedata.normalize("NFKC", cell.text)  # full-width digits and letters
+        return self.scope.value(declared, f"{Decimal(text):f}" if _SCIENTIFIC.fullmatch(text) else text)
 
     def _define_gear(self, text: str) -> None:
         try:
@@ -163,6 +171,7 @@ class Fitter:
         for number, fields in sorted(attacks.items()):
             with self._at(row, headers[f"attack {number}"]):
                 name = clean_name(fields.pop("attack", None) or ("Strike" if number == 1 else f"Attack {number}"))
+                fields = {key: fields[key] for key in play.fight.system.attack_fields if key in fields}
                 check_attack(play, Attack(name, fields))
                 entry["attacks"].append({"name": name, "fields": fields})
         with self._at(row, headers.get("count", "count")):

@@ -107,7 +107,7 @@ def _encounter(name: str, grid: list[list[str]]) -> Encounter | None:
             encounter.faults.append(f"row {top + 1}: the column {quoted(headers[index])} is there twice; keep one.")
     for number, cells in enumerate(grid[top + 1 :], top + 2):
         cells = [restore(cell.strip()) for cell in cells]
-        is_comment = bool(cells) and cells[0].startswith("# ") and not any(cells[1:])
+        is_comment = bool(cells) and cells[0].startswith(("# ", "```")) and not any(cells[1:])
         if not any(cells) or cells == headers or is_comment:
             continue
         if any(cells[len(headers) :]):
@@ -117,4 +117,7 @@ def _encounter(name: str, grid: list[list[str]]) -> Encounter | None:
         for index, (key, header, cell) in enumerate(zip(keys, headers, cells, strict=False), 1):
             row.put(key or f"column_{index}", cell, header or f"column {index}")
         encounter.rows.append(row)
+    last = {cell.key: cell.text.lower() for row in encounter.rows[1:][-1:] for cell in row.cells}
+    if last.get("name") in ("total", "totals", "sum") and "side" not in last:
+        encounter.remarks.append(f"Passed over {encounter.rows.pop().place}, which looks like a row of totals.")
     return encounter

@@ -152,6 +152,8 @@ class AttackRules:
                     offer += f", {reaction.dice.plus(bonus)}"
                 elif reaction.rule.effect != "avoid":
                     offer += f", {signed(bonus)}"
+                if reaction.against and (roll or "roll" not in reaction.against.names):
+                    offer += f", {self._needed(strike, reaction, vs, roll)[2]}"
                 if roll:
                     strike.play.tell("note", "{0} would hit {1}", roll, strike.target)
                 if strike.offer_reaction(reaction.key, offer, price(reaction.cost, defender), None if roll else vs):
@@ -168,14 +170,21 @@ class AttackRules:
         if reaction.against is None:
             strike.play.tell("block", "{0}'s {1} works", strike.target, verb)
             return True
-        defender = self._lookup(strike, strike.target, vs)
-        needed = reaction.against(lambda name: attack_roll.total if name == "roll" else defender(name))
-        over = (reaction.rule.direction or self._rule.direction) == "over"
-        needing = f"needing {shown(needed)} or {'more' if over else 'less'}"
+        needed, over, needing = self._needed(strike, reaction, vs, attack_roll)
         roll = self._react(strike, reaction, vs, f"to {verb}, {needing}")
         worked = roll.total >= needed if over else roll.total <= needed
         strike.tell_reaction(verb, roll, worked, f", {needing}")
         return worked
+
+    def _needed(
+        self, strike: Strike, reaction: Reaction, vs: str | None, roll: Roll | None
+    ) -> tuple[Number, bool, str]:
+        """To avoid the attack: the number, whether to roll over it, and both in words."""
+        assert reaction.against
+        defender = self._lookup(strike, strike.target, vs)
+        needed = reaction.against(lambda name: roll.total if roll and name == "roll" else defender(name))
+        over = (reaction.rule.direction or self._rule.direction) == "over"
+        return needed, over, f"needing {shown(needed)} or {'more' if over else 'less'}"
 
     def _lookup(self, strike: Strike, subject: Combatant, vs: str | None) -> Lookup:
         """A name without a prefix belongs to `subject`."""

@@ -43,7 +43,8 @@ def incantations(spell: Attack) -> Forms:
     full_damage = spell.fields.get("full_damage", fields.get("damage"))
     partial = Attack(f"{spell.name} (Partial)", fields | {"tier": "major"})
     full = Attack(f"{spell.name} (Full)", changed(fields, {"tier": "supreme", "vs": "sr", "damage": full_damage}))
-    question = f"{spell.name}: Partial spends an Action Point, against {targeted(partial).upper()}; Full burns one, against SR."
+    against = targeted(partial).upper()
+    question = f"{spell.name}: Partial spends an Action Point, against {against}; Full burns one, against SR."
     return Forms("incantation", question, {"partial": partial, "full": full})
 
 

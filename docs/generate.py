@@ -1,0 +1,101 @@
+"""Writes the manual's generated tables and the README's screenshot: python docs/generate.py
+
+A table stands between `<!-- NAME [GAME] -->` and `<!-- end -->` in a page.
+"""
+
+import argparse
+import asyncio
+import re
+import tempfile
+from pathlib import Path
+
+from rules.fields import written
+from rules.systems import TITLES, built_in
+from tracker.cli.arguments import build_parser
+from tracker.commands.table import commands
+from tracker.controller import Controller, sample_fight
+from tracker.storage.folder import Folder
+from tracker.ui.app import Turnkeeper
+from tracker.ui.keymap import ACTIONS, key_label
+from tracker.ui.screens.fight import FightScreen
+
+DOCS = Path(__file__).parent
+BLOCK = re.compile(r"(<!-- (?!end)(\w+) ?(\w*) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(heads, rows):
+    lines = [heads, ["---"] * len(heads), *([cell.replace("|", "\\|") for cell in row] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def fields(head, declared):
+    rows = ([f"`{each.name}`", each.takes, written(each.default), each.about] for each in declared)
+    return table([head, "Takes", "Default", "Meaning"], rows)
+
+
+def shared(kind):
+    """The fields of that kind that are the same in every game."""
+    first, *others = (getattr(built_in(key), kind) for key in TITLES)
+    return [each for name, each in first.items() if all(other.get(name) == each for other in others)]
+
+
+def command_table(_):
+    rows = {}
+    for key in TITLES:
+        for name, each in commands(built_in(key)).items():
+            only = f" ({TITLES[key]} only)" if name in (own.name for own in built_in(key).commands) else ""
+            rows.setdefault(name, [f"`{each.usage}`", each.about + only])
+    return table(["Line", "Does"], rows.values())
+
+
+def program_table(_):
+    (subcommands,) = (each for each in build_parser()._actions if isinstance(each, argparse._SubParsersAction))
+    rows = []
+    for each in subcommands.choices.values():
+        usage = " ".join(re.sub(r"\x1b[^m]*m", "", each.format_usage()).split()[1:]).replace(" [-h]", "")
+        options = [f"`{a.option_strings[0]}`: {a.help}." for a in each._actions[1:] if a.option_strings and a.help]
+        rows.append([f"`{usage}`", " ".join([f"{each.description}.", *options])])
+    return table(["Call", "Does"], rows)
+
+
+TABLES = {
+    "commands": command_table,
+    "program": program_table,
+    "keys": lambda _: table(
+        ["Key", "Does", "Name in the settings"],
+        ([" ".join(f"`{key_label(key)}`" for key in a.keys), a.about, f"`{a.name}`"] for a in ACTIONS.values()),
+    ),
+    "shared_stats": lambda _: fields("Stat", shared("stats")),
+    "shared_attack_fields": lambda _: fields("Field", shared("attack_fields")),
+    "stats": lambda game: fields("Stat", game.own_stats),
+    "attack_fields": lambda game: fields("Attack field", game.own_attack_fields),
+    "gear_fields": lambda game: fields("Gear field", game.own_gear_fields),
+    "house_rules": lambda game: fields("House rule", game.house_rules.values()),
+    "gear": lambda game: table(["Item", "Gives"], ([each.name, game.describe_item(each)] for each in game.catalogue)),
+}
+
+
+def regenerated(text):
+    return BLOCK.sub(lambda found: found[1] + TABLES[found[2]](found[3] and built_in(found[3])) + found[4], text)
+
+
+async def screenshot(folder):
+    path = folder.create(sample_fight(folder, "Ford ambush", built_in("trinity")))
+    controller = Controller(folder, path, seed=5)
+    script = ["attack Bram", "take", "next", "next", "attack g1", "n13", "n2", "condition g2 poisoned 2", "next"]
+    for line in [*script, "attack Hexer", "n15", "n7", "next", "next", "attack Ana"]:
+        controller.submit(line)
+    app = Turnkeeper(folder)
+    app.shell.push(FightScreen(app.shell, controller))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.pause(0.5)  # for the odds
+        picture = app.export_screenshot()
+    app.shell.close_all()
+    return picture
+
+
+if __name__ == "__main__":
+    for page in DOCS.glob("*.md"):
+        page.write_text(regenerated(page.read_text(encoding="utf-8")), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as saves:
+        (DOCS / "screenshot.svg").write_text(asyncio.run(screenshot(Folder(Path(saves)))), encoding="utf-8")
