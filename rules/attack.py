@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from rules import figures, health, odds, pools
+from rules import figures, health, odds, pools, sheets
 from rules.dice import Dice
 from rules.encounter import Attack, Combatant, Fight
 from rules.errors import Refusal
 from rules.fields import Values, changed
-from rules.numbers import signed
 from rules.play import Play
 from rules.strike import Strike
 from rules.system import Forms, Outcome
@@ -31,23 +30,22 @@ def volley(play: Play, attackers: Sequence[tuple[Combatant, Attack]], targets: S
     targets = health.vulnerable_ones(targets)
     if len(attackers) * len(targets) > MOST_STRIKES:
         raise Refusal(f"That is more than {MOST_STRIKES:,} rolls to hit; name fewer attackers or targets.")
-    able = [pair for pair in attackers if not pair[0].down]
-    for attacker, attack in () if play.force else able:  # refuse before any question is asked
-        if reason := obstacle(play.fight, attacker, attack):
-            play.forbid(f"{attacker.name} {reason}")
-    for attacker, attack in attackers if play.force or not able else able:
-        others = [each for each in targets if each is not attacker]
-        if not others and len(able) > 1:
-            continue
+    if len(attackers) > 1 and not play.force:
+        attackers = [pair for pair in attackers if pair[0].standing] or attackers
+    for who in targets:
+        if who.benched:
+            play.forbid(f"{who.name} is on the bench")
+    for attacker, attack in attackers:  # all that can refuse comes before the first question
         if attacker.down or attacker.benched:
             play.forbid(f"{attacker.name} is {'down' if attacker.down else 'on the bench'}")
-        if not others and not play.force:
-            raise Refusal(f"{attacker.name} is the attacker; name a target, or end the line with force.")
-        aimed_at = targets if play.force else others
-        for each in aimed_at:
-            if each.benched:
-                play.forbid(f"{each.name} is on the bench")
-        make(play, attacker, aimed_at, attack, edge)
+        if not play.force and (reason := obstacle(play.fight, attacker, attack)):
+            play.forbid(f"{attacker.name} {reason}")
+    if len(attackers) == len(targets) == 1 and attackers[0][0] is targets[0] and not play.force:
+        raise Refusal(f"{targets[0].name} is the attacker; name a target, or end the line with force.")
+    for attacker, attack in attackers:
+        aimed_at = [who for who in targets if play.force or who is not attacker]
+        if aimed_at and (play.force or not attacker.down):
+            make(play, attacker, aimed_at, attack, edge)
 
 
 def make(play: Play, attacker: Combatant, targets: Sequence[Combatant], attack: Attack, edge: int = 0) -> None:
@@ -78,7 +76,7 @@ def make(play: Play, attacker: Combatant, targets: Sequence[Combatant], attack: 
 def _announce(strike: Strike) -> None:
     vs = strike.play.fight.system.targeted(strike.attack)
     against = f", against {strike.defense_text(vs)}" if vs else ""
-    weapon = f"{strike.attack.name} {signed(strike.bonus)}{_EDGES[strike.edge]}"
+    weapon = sheets.attack_title(strike.attack, strike.bonus) + _EDGES[strike.edge]
     strike.play.tell("attack", "{0} attacks {1} with {2}{3}", strike.attacker, strike.target, weapon, against)
 
 

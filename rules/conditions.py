@@ -84,12 +84,21 @@ def turn_starts(play: Play, who: Combatant) -> None:
     if not (bearers := [each for each in play.fight.combatants if each.conditions]):
         return
     now = (play.fight.round, who.place)
-    _end_timed(play, bearers, lambda timer: timer.of is None and (timer.round, timer.place) < now)
+    _end_timed(
+        play,
+        bearers,
+        lambda timer: timer.of is None and (timer.round, timer.place, timer.edge == "end") <= (*now, False),
+    )
     for each in who.conditions:
         if "damage" in each.effects and not who.marker and not (who.down and who.side == "foe"):
             play.tell("condition", "{0} suffers from {1}", who, each.name)
             roll = play.roll("damage", who, parse_dice(each.effects["damage"]), purpose=f"damage from {each.name}")
             health.hurt(play, who, roll, roll.total, each.effects.get("type"))
+    count_turn(play, who)
+
+
+def count_turn(play: Play, who: Combatant) -> None:
+    bearers = [each for each in play.fight.combatants if each.conditions]
     _retime(bearers, who, lambda timer: replace(timer, turns=timer.turns - 1))
     _end_timed(play, bearers, lambda timer: timer.of == who.id and timer.edge == "start" and timer.turns <= 0)
 
@@ -107,7 +116,7 @@ def untie(fight: Fight, leaver: Combatant) -> None:
 def _untied(fight: Fight, timer: Timer, owner: Combatant) -> Timer:
     active = fight.find(fight.active)
     passed = owner.acted == fight.round or (owner.benched and active is not None and owner.place < active.place)
-    return Timer(round=fight.round + timer.turns - (0 if passed else 1), place=owner.place)
+    return Timer(None, timer.edge, 0, fight.round + timer.turns - (0 if passed else 1), owner.place)
 
 
 def end_timed(play: Play) -> None:
@@ -118,7 +127,7 @@ def rounds_left(fight: Fight, timer: Timer) -> int:
     if timer.of is not None:
         return max(1, timer.turns)
     active = fight.find(fight.active)
-    ahead = active is not None and active.place < timer.place
+    ahead = (active.place if active else ()) < timer.place
     return max(1, timer.round - max(1, fight.round) + ahead)
 
 

@@ -89,6 +89,7 @@ class Combatant:
     delayed: bool = False
     surprised: bool = False
     marker: bool = False
+    numbered: bool = False  # its number was given to it as a copy, and is not part of its name
     hidden: bool = False
     benched: bool = False
     alias: str = ""  # what the players know it as; empty until they have seen it

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rules import figures, health, pools
+from rules.dice import parse_dice
 from rules.encounter import Combatant, Fight, Item, Sheet
 from rules.errors import Refusal
 from rules.play import Play
@@ -44,16 +45,25 @@ def available(fight: Fight) -> dict[str, Item]:
     return found | {fold(item.name): item for item in fight.items}
 
 
+def _wear(system: System, who: Combatant, gear: tuple[Item, ...]) -> None:
+    """Dice for HP stand for the maximum with the gear worn, so they move with it."""
+    old, who.sheet = who.sheet, replace(who.sheet, gear=gear)
+    if "hp" in old.stats:
+        dice = parse_dice(old.stats["hp"])
+        shift = figures.profile(system, who.sheet).derived.hp - figures.profile(system, old).derived.hp
+        who.sheet = replace(who.sheet, stats={**old.stats, "hp": str(replace(dice, modifier=dice.modifier + shift))})
+
+
 def _put_on(play: Play, who: Combatant, item: Item) -> None:
     if fault := play.fight.system.wear_fault(who.sheet, item):
         play.forbid(f"{who.name} {fault}")
-    who.sheet = wearing(play.fight.system, who.sheet, item)
+    _wear(play.fight.system, who, wearing(play.fight.system, who.sheet, item).gear)
 
 
 def dress(play: Play, who: Combatant, gear: Sequence[Item]) -> None:
     """Writes the whole outfit on the sheet, which costs nothing."""
     system = play.fight.system
-    who.sheet = replace(who.sheet, gear=())
+    _wear(system, who, ())
     for item in gear:
         if rival := next((each for each in who.sheet.gear if system.slot(each) == system.slot(item)), None):
             raise Refusal(f"{rival.name} and {item.name} both take the {system.slot(item)} slot; name one of them.")
@@ -78,7 +88,7 @@ def equip(play: Play, who: Combatant, item: Item) -> None:
 def unequip(play: Play, who: Combatant, name: str) -> None:
     before = figures.summary(play.fight, who)
     pools.pay(play, who, play.fight.system.swap_cost(play.fight, 1))
-    who.sheet = replace(who.sheet, gear=tuple(each for each in who.sheet.gear if fold(each.name) != fold(name)))
+    _wear(play.fight.system, who, tuple(each for each in who.sheet.gear if fold(each.name) != fold(name)))
     _tell_swap(play, who, f"takes off {name}", before, [])
 
 

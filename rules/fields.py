@@ -62,7 +62,8 @@ class Field:
             case Kind.CHOICE | Kind.WORD:
                 return self._word(text)
             case Kind.WORDS:
-                return list(dict.fromkeys(self._word(word) for word in re.split("[,;+]", text) if word.strip()))
+                words = (self._word(word) for word in re.split("[,;+]", text) if word.strip())
+                return list(dict.fromkeys(words)) or None
         return text
 
     def _word(self, text: str) -> str:
@@ -109,7 +110,7 @@ def written(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return ",".join(value)
+        return ",".join(map(str, value))
     return "" if value is None else str(value)
 
 
@@ -125,5 +126,5 @@ def check_values(values: Values, fields: Fields, owner: str) -> None:
         if not known:
             raise Refusal(f"{owner} has {quoted(name)}, which this game lacks.")
         typed = written(value)
-        if value is None or known.parse(typed) != (value if value != [] else None):
+        if value is None or repr(known.parse(typed)) != repr(value):
             raise Refusal(f"{owner} has {quoted(typed)} for {name}, which takes {known.takes}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
 
-from rules import attack, odds, turns
+from rules import attack, turns
 from rules.encounter import Attack, Combatant, Fight
 from rules.errors import NoOdds, listed
 from rules.play import Play
@@ -79,12 +79,8 @@ class _SeededTable:
 def check(fight: Fight) -> None:
     """Refuses a fight that cannot be forecast."""
     standing = [who for who in fight.combatants if who.standing]
-    unknown = [who for who in standing if who.hp is None]
-    if len(unknown) > 1:
-        names = listed((who.name for who in unknown), "and")
-        raise NoOdds(f"{names} have no figures here; set their hp, or bench them.")
-    for who in unknown:
-        odds.require_figures(who)
+    if unknown := [who.name for who in standing if who.hp is None]:
+        raise NoOdds(f"There are no figures for {listed(unknown, 'and')}; set max_hp and defenses, or bench them.")
     if len({who.side for who in standing}) < 2:
         raise NoOdds("A forecast needs someone standing on each side; add a party member and a foe.")
 

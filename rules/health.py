@@ -70,7 +70,7 @@ def hurt(
         steps.insert(0, f"counts as {amount}")
     if temp_before > who.temp_hp:
         steps.append(f"{temp_before - who.temp_hp} off temporary HP")
-    public = "{0} takes {1}" if who.side == "party" else "{0} is hurt" if through else ""
+    public = "{0} takes {1}" if who.side == "party" else "{0} is hurt" if through and not who.down else ""
     what = f"{through} {kind}" if kind else through
     values = (who, what, _working(roll, steps), _left(play.fight, who))
     play.tell("damage", "{0} takes {1}{2}, {3}", *values, public=public, by=by, amount=through)
@@ -135,6 +135,13 @@ def grant_temporary(play: Play, targets: Sequence[Combatant], dice: Dice) -> Non
         who.temp_hp = max(who.temp_hp, roll.total)
         public = "{0} has {1} temporary HP" if who.side == "party" else ""
         play.tell("note", "{0} has {1} temporary HP{2}", who, who.temp_hp, working, public=public)
+
+
+def stop_at_zero(fight: Fight) -> None:
+    """For HP that fell lower while a house rule allowed it."""
+    for who in fight.combatants:
+        if who.hp is not None and fight.system.house["negative_hp"] == "off":
+            who.hp = max(0, who.hp)
 
 
 def follow_maximum(fight: Fight, who: Combatant) -> None:

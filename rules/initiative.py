@@ -75,6 +75,7 @@ def move(play: Play, who: Combatant, after: bool, other: Combatant) -> None:
 def arrive(play: Play, latecomers: Sequence[Combatant]) -> None:
     """Those placed above the active combatant wait for the next round."""
     fight = play.fight
+    latecomers = [who for who in latecomers if not who.benched]
     if fight.round:
         roll_for(play, [who for who in latecomers if who.initiative is None])
     fight.sort()

@@ -161,7 +161,7 @@ def outlook(fight: Fight, attacker: Combatant, target: Combatant, attack: Attack
 
 def require_figures(who: Combatant) -> None:
     if who.hp is None:
-        raise NoOdds(f"{who.name} has no figures here; give them first, starting with: set {who.name} hp=N")
+        raise NoOdds(f"{who.name} has no figures here; give them first, starting with: set {who.name} max_hp=N")
 
 
 def odds(fight: Fight, attacker: Combatant, target: Combatant, attack: Attack, edge: int = 0) -> Odds:

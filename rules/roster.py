@@ -26,6 +26,7 @@ class Recruit:
     kept: Combatant | None = None
     side: Side | None = None
     hidden: bool = False
+    benched: bool = False
     marker: bool = False
     group: bool = False
     keeps_name: bool = False  # even if numbered copies of it have been added
@@ -45,7 +46,7 @@ def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
     names = [naming.claim(fight, name)] if recruit.keeps_name else naming.new_names(fight, name, count)
     model = recruit.kept.copy() if recruit.kept else Combatant(0, "", Sheet())
     model.name, model.side = recruit.name, recruit.side or model.side
-    model.hidden, model.marker = recruit.hidden, recruit.marker or model.marker
+    model.hidden, model.benched, model.marker = recruit.hidden, recruit.benched, recruit.marker or model.marker
     sheets.write_stats(play, model, recruit.stats, recruit.gear)
     for attack in recruit.attacks:
         sheets.learn_attack(play, model, attack)
@@ -57,6 +58,7 @@ def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
     for name in names:
         who = model.copy()
         who.id, who.name = fight.next_serial(), name
+        who.numbered = name != recruit.name
         who.group = (added[0].id if added else who.id) if recruit.group else None
         _give_hit_points(play, who, hp or (None if most else who.sheet.stats.get("hp")), most)
         initiative.seat(fight, who, who.sheet.stats.get("init"))
@@ -87,15 +89,13 @@ def _tell_arrival(play: Play, who: Combatant) -> None:
     what: list[str] = ["marker" if who.marker else who.side]
     if not who.marker:
         what.append("own sheet" if who.hp is None else f"{figures.hp_text(play.fight, who)} HP")
-    what += [item.name for item in who.sheet.gear] + (["hidden"] if who.hidden else [])
+    what += [item.name for item in who.sheet.gear] + ["hidden"] * who.hidden + ["on the bench"] * who.benched
     play.tell("note", "{0} joins ({1})", who, ", ".join(what), public="{0} joins the fight")
 
 
 def rested(fight: Fight, who: Combatant) -> Combatant:
     """The sheet alone, as the library keeps it: unhurt, and without a copy's number."""
-    family, number = naming.split_number(who.name)
-    is_copy = number and fight.numbers.get(fold(family), 0) > 1 and who.side == "foe"
-    name = family if is_copy else who.name
+    name = naming.split_number(who.name)[0] if who.numbered else who.name
     most = figures.max_hp(fight, who)
     return Combatant(0, name, _without_initiative(who), who.side, who.base_hp, most, marker=who.marker)
 
@@ -114,7 +114,7 @@ def bring(play: Play, party: Sequence[Combatant]) -> None:
         who = here.get(fold(source.name))
         if who is None:
             who = Combatant(fight.next_serial(), naming.claim(fight, source.name), sheet, "party")
-            who.hidden, who.marker = source.secret, source.marker
+            who.hidden, who.benched, who.marker = source.hidden, source.benched, source.marker
             initiative.seat(fight, who, sheet.stats.get("init"))
             fight.combatants.append(who)
             arrivals.append(who)
@@ -123,17 +123,22 @@ def bring(play: Play, party: Sequence[Combatant]) -> None:
         who.sheet = replace(sheet, stats=changed(sheet.stats, {"init": who.sheet.stats.get("init")}))
         who.base_hp, who.hp, who.temp_hp = source.base_hp, source.hp, source.temp_hp
         who.taken, who.spent = source.taken, source.spent
-        who.wounded = source.wounded
-        who.conditions = tuple(each for each in source.conditions if each.timer is None)
+        who.wounded = source.wounded or source.hp != figures.max_hp(fight, source)
+        lasting = {each.name: each for each in source.conditions if each.timer is None}
+        who.conditions = tuple((lasting | {each.name: each for each in who.conditions if each.timer}).values())
         health.follow_maximum(fight, who)
-        _tell_arrival(play, who)
+        if who in arrivals:
+            _tell_arrival(play, who)
+        else:
+            play.tell("note", "{0} is brought up to date ({1} HP)", who, figures.hp_text(fight, who))
+    health.stop_at_zero(fight)
     initiative.arrive(play, arrivals)
 
 
 def rename(play: Play, who: Combatant, name: str) -> None:
     old = who.name
     who.name = naming.claim(play.fight, name, who)
-    who.alias = ""
+    who.alias, who.numbered = "", False
     play.tell("note", "{0} is now called {1}", old, name)
 
 

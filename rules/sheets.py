@@ -130,13 +130,18 @@ def take_attack(play: Play, who: Combatant, name: str) -> None:
     play.tell("note", "{0} no longer has {1}", who, name)
 
 
+def attack_title(attack: Attack, bonus: int) -> str:
+    """No `+0`, since the game may add to the roll what the attack does not."""
+    return f"{attack.name} {signed(bonus)}" if bonus else attack.name
+
+
 def describe_attack(fight: Fight, attack: Attack) -> str:
     """`Sword +5 against Reflex, 1d8+3 fire, two handed`."""
     rest = {name: value for name, value in attack.fields.items() if value is not False and name != "vs"}
     target = fight.system.targeted(attack)
     against = f" against {fight.system.defense_by_name[target].label}" if target else ""
     words = [
-        f"{attack.name} {signed(rest.pop('bonus', 0))}{against}",
+        f"{attack_title(attack, rest.pop('bonus', 0))}{against}",
         f"{rest.pop('damage', fight.system.attack_fields['damage'].default)} {rest.pop('type', '')}".strip(),
     ]
     for name, value in rest.items():

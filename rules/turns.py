@@ -1,12 +1,10 @@
 """Rounds and turns. The turn belongs to a combatant, not to a position, and everyone has one a round."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rules import conditions, initiative, pools
 from rules.encounter import Combatant, Fight
 from rules.errors import Refusal, listed
-from rules.fields import changed
 from rules.play import Play
 
 
@@ -105,21 +103,21 @@ def resume(play: Play, who: Combatant) -> None:
     fight = play.fight
     if not who.delayed:
         raise Refusal(f"{who.name} is not delaying; type delay on their turn, or use move.")
+    if not takes_turns(who):
+        play.forbid(f"{who.name} is down")
     if active := fight.find(fight.active):
         conditions.turn_ends(play, active)
         initiative.place_beside(fight, who, True, active)
-    who.delayed, who.acted, fight.active = False, fight.round, who.id
     play.tell("turn", "{0} takes the delayed turn", who)
+    if who.acted < fight.round:  # it stands in for this round's turn too, which timers must not wait a round for
+        conditions.count_turn(play, who)
+    who.delayed, who.acted, fight.active = False, fight.round, who.id
 
 
 def reroll(play: Play) -> None:
     if not play.fight.round:
         raise Refusal("The fight has not started; type start to roll initiative.")
-    rollers = [who for who in play.fight.combatants if not who.marker and not who.benched]
-    for who in rollers:
-        if "init" in who.sheet.stats:
-            who.sheet = replace(who.sheet, stats=changed(who.sheet.stats, {"init": None}))
-    initiative.roll_for(play, rollers)
+    initiative.roll_for(play, [who for who in play.fight.combatants if not who.marker and not who.benched])
 
 
 def end(play: Play) -> None:

@@ -11,7 +11,7 @@ from rules.encounter import Combatant, Fight, FightState, Item
 from rules.errors import Refusal
 from rules.fields import by_name, check_values
 from rules.system import System
-from rules.text import clean_name, printable
+from rules.text import clean_name, fold, printable
 
 Document = dict[str, Any]
 _Model = TypeVar("_Model")
@@ -77,6 +77,8 @@ def load_combatant(system: System, document: object) -> Combatant:
         figures.profile(system, sheet)
     except (ValueError, ZeroDivisionError):
         raise Refusal(f"{name} has a defense that is not a number.") from None
+    if min(who.temp_hp, who.taken, *who.spent.values()) < 0:
+        raise Refusal(f"{name} has a tally below 0.")
     return who
 
 
@@ -96,4 +98,11 @@ def assemble(state: FightState, system: System, combatants: Iterable[Combatant])
     sound = len(ids) == len(fight.combatants) and max(ids, default=0) <= fight.serial and fight.round >= 0
     if not sound or fight.active not in {*ids, None} or any(who.acted > fight.round for who in fight.combatants):
         raise Refusal("its turn order does not match its combatants.")
+    if len({fold(who.name) for who in fight.combatants}) < len(ids):
+        raise Refusal("two combatants have one name.")
+    for who in fight.combatants:
+        if (who.hp or 0) > (figures.max_hp(fight, who) or 0):
+            raise Refusal(f"{who.name} has more HP than the maximum.")
+        if any(each.timer and each.timer.of is not None and each.timer.of not in ids for each in who.conditions):
+            raise Refusal(f"{who.name} has a timer tied to nobody.")
     return fight

@@ -52,7 +52,7 @@ def _load(key: str, source: str | None, saved: Document) -> None:
 
     global _shared_fight
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    system = systems.from_source(source) if source else systems.built_in(key)
+    system = systems.of_fight(key, source)
     _shared_fight = Ledger(system, saved["state"], saved["combatants"], History()).fight
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from rules.errors import Refusal
+from rules.text import printable
 from tracker.documents import Codec, Document
 from tracker.narration import LogLine
 
@@ -62,7 +63,11 @@ class History:
         if number not in self._read:
             if len(self._read) > 10_000:
                 self._read.clear()
-            self._read[number] = _ACTION.load(orjson.loads(orjson.dumps(self.table[str(number)])))
+            action = _ACTION.load(orjson.loads(orjson.dumps(self.table[str(number)])))
+            said = action.line + "".join(line.text + line.players for line in action.log)
+            if printable(said) != said:
+                raise Refusal("It holds control characters.")
+            self._read[number] = action
         return self._read[number]
 
     def record(self, action: Action) -> None:

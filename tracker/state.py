@@ -30,9 +30,8 @@ def _question(question: Question) -> dict[str, Any]:
 
 
 def public_figures(fight: Fight, who: Combatant) -> dict[str, Any]:
-    """Those that a party member's own player knows."""
+    """Those that a party member's own player knows. Not initiative: a move copies it from whoever stands beside."""
     return {
-        "initiative": who.initiative,
         "hp": who.hp,
         "max_hp": figures.max_hp(fight, who),
         "temp_hp": who.temp_hp,
@@ -46,6 +45,7 @@ def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
     return {
         "name": who.name,
         "side": who.side,
+        "initiative": who.initiative,
         **public_figures(fight, who),
         "down": who.down,
         "hidden": who.hidden,

@@ -1,6 +1,6 @@
 """The games. Each is imported only when a fight needs it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from rules.errors import Refusal, listed, quoted
@@ -17,8 +17,14 @@ def built_in(key: str) -> System:
     return system.under({})
 
 
+@lru_cache(maxsize=16)
 def from_source(source: str) -> System:
     """The game that the text of a rules file describes."""
     from rules.systems.custom import CustomSystem
 
     return CustomSystem(source).under({})
+
+
+def of_fight(key: str, source: str | None) -> System:
+    """A fight that has a copy of its rules file plays by that copy."""
+    return built_in(key) if source is None else from_source(source)

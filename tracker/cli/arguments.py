@@ -60,7 +60,7 @@ def build_parser() -> ArgumentParser:
     bring_in.add_argument("--force", action="store_true", help="accept what a game rule forbids")
 
     export = command("export", "files.export", "Print a recap, a roster or JSON", "FIGHT")
-    export.add_argument("--format", choices=("md", "csv", "json"), type=str.lower, default="md")
+    export.add_argument("--format", choices=("md", "csv", "json"), type=str.lower)
     export.add_argument("--output", metavar="FILE", help="write a new file instead; CSV is then marked as UTF-8")
 
     systems = command("systems", "setup.systems", "List the games, or check a rules file")

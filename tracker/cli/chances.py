@@ -35,6 +35,7 @@ def odds(folder: Folder, options: Namespace) -> None:
     print(f"Hit          {percent(found.hit):>5}  {found.hit}")
     print(f"Mean damage  {float(found.mean_damage):5.1f}  {found.mean_damage}")
     print(f"Drops        {percent(found.down):>5}  {found.down}")
+    print("Any reaction or choice is made for the best result.")
     print(f"\nNo damage {percent(found.damage.get(0, 0))}")
     if dealt := {amount: chance for amount, chance in found.damage.items() if amount}:
         print("\n".join(forecasting.histogram(dealt, bars=20)))

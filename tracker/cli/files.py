@@ -41,24 +41,29 @@ def _scope(folder: Folder, system: System) -> Scope:
 
 
 def _likely_game(folder: Folder, contents: Contents) -> System:
-    """The one with a place for most of the columns; among equals, that of the last fight played."""
-    games, last = {key: systems.built_in(key) for key in systems.TITLES}, ""
-    for path in folder.files()[:1]:
+    """The one with a place for most of the columns. The game last played wins a tie if all of them fit it."""
+    games, played = {key: systems.built_in(key) for key in systems.TITLES}, []
+    for each in map(folder.summary, folder.files()[:20]):
         with suppress(Refusal):
-            system = folder.read(path).ledger.fight.system
-            games[system.key], last = system, system.key
+            games[each.system] = games.get(each.system) or folder.read(each.path).ledger.fight.system
+            played.append(each.system)
     keys = {cell.key for row in importing.rows_for_library(contents, None)[0] for cell in row.cells}
     fitters = {key: Fitter(_scope(folder, system)) for key, system in games.items()}
     placed = {key: sum(fitter.column(each)[0] is not None for each in keys) for key, fitter in fitters.items()}
     best = [key for key in games if placed[key] == max(placed.values())]
-    if chosen := next((key for key in (last, contents.usual_game) if key in best), best[0] * (len(best) == 1)):
-        return games[chosen]
+    last = [key for key in played[:1] if placed[key] == len(keys)]
+    for key in [*best[:1] * (len(best) == 1), contents.usual_game, *last]:
+        if key in best:
+            return games[key]
     raise Refusal(f"That file could be for {listed(best)}; say whose library with --system, or a fight with --into.")
 
 
 def export(folder: Folder, options: Namespace) -> None:
     session = Session(folder.read(folder.find(options.fight)), folder)
-    if options.output:
-        exporting.write(session, options.format, Path(options.output))
-    else:
-        print(exporting.render(session, options.format), end="")
+    if not options.output:
+        print(exporting.render(session, options.format or "md"), end="")
+        return
+    path = Path(options.output)
+    if (kind := options.format or path.suffix[1:].lower()) not in ("md", "csv", "json"):
+        raise Refusal("End the file's name with .md, .csv or .json, or give --format.")
+    exporting.write(session, kind, path)

@@ -1,10 +1,11 @@
 """`systems` and `settings`."""
 
+import sys
 from argparse import Namespace
 
-from rules.errors import listed
+from rules.errors import Refusal, listed
 from rules.systems import TITLES, built_in
-from rules.text import counted
+from rules.text import counted, printable
 from tracker.controller import sample_fight
 from tracker.games import find_game
 from tracker.settings import FILE_NAME, TEMPLATE, load_settings
@@ -13,7 +14,8 @@ from tracker.storage.folder import Folder
 
 def systems(folder: Folder, options: Namespace) -> None:
     if options.template:
-        print(built_in("d20").source, end="")
+        source = str(built_in("d20").source)
+        print(source.replace('name = "d20"', 'name = "My game"').replace('title = "Generic d20"\n', ""), end="")
     elif options.file:
         system = find_game(options.file)
         if system.sample:
@@ -34,4 +36,13 @@ def settings(folder: Folder, options: Namespace) -> None:
         folder.path.mkdir(parents=True, exist_ok=True)
         path.write_text(TEMPLATE, encoding="utf-8")
     print(path)
-    load_settings(folder.path)
+    from tracker.ui.shell import Shell
+
+    if notice := Shell(folder).notice:
+        raise Refusal(notice.removeprefix("✗ "))
+    chosen = load_settings(folder.path)
+    for game in chosen.rules:
+        if game.lower() in TITLES:
+            chosen.house_rules(built_in(game.lower()))
+        else:
+            print(printable(f"[rules.{game}] is for no built-in game, so only for one of your own."), file=sys.stderr)

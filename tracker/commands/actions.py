@@ -1,6 +1,7 @@
 """What each command does with the arguments that were read for it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from rules import attack as attacking
 from rules import conditions, equipment, figures, health, initiative, pools, roster, sheets, turns
@@ -15,12 +16,14 @@ from tracker.commands.slots import Args
 from tracker.documents import ITEM
 
 Action = Callable[[Play, Args], None]
-SIDE = choice("side", "party or foe", ("foe", "party"), "foe", foes="foe", enemy="foe", pc="party", player="party")
+_SIDE_WORDS = dict.fromkeys(("foes", "enemy", "monster"), "foe") | dict.fromkeys(("pc", "player", "ally"), "party")
+SIDE = choice("side", "party or foe", ("foe", "party"), "foe", **_SIDE_WORDS)
 ATTACK_NAME = Field("attack", Kind.TEXT, "the name of its attack")
 ADD_FLAGS = by_name(
     flag("party", "a player's character or ally"),
     flag("foe", "a foe, whatever the library says"),
     flag("hidden", "not shown to the players"),
+    flag("bench", "waits on the bench until it is told to join"),
     flag("group", "the copies roll initiative once"),
     flag("marker", "takes turns but cannot be attacked, as a lair action"),
 )
@@ -44,6 +47,22 @@ def on_each(rule: Callable[[Play, Combatant], None]) -> Action:
     def run(play: Play, args: Args) -> None:
         for who in _targets(play, args):
             rule(play, who)
+
+    return run
+
+
+def on_those_who_can(rule: Callable[[Play, Combatant], None]) -> Action:
+    """Refused only if it is refused for all of them."""
+
+    def run(play: Play, args: Args) -> None:
+        targets, refusals = _targets(play, args), []
+        for who in targets:
+            try:
+                rule(play, who)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        if len(refusals) == len(targets):
+            raise refusals[0]
 
     return run
 
@@ -84,6 +103,7 @@ def recruit(fight: Fight, args: Args) -> roster.Recruit:
         kept,
         side,
         hidden=bool(values.get("hidden")),
+        benched=bool(values.get("bench")),
         marker=bool(values.get("marker")),
         group=bool(values.get("group")),
     )
@@ -200,8 +220,7 @@ def spend(play: Play, args: Args) -> None:
 
 
 def refund(play: Play, args: Args) -> None:
-    for who in _targets(play, args):
-        pools.refund(play, who, args["pool"], args["count"] or 1)
+    on_those_who_can(partial(pools.refund, name=args["pool"], amount=args["count"] or 1))(play, args)
 
 
 def condition(play: Play, args: Args) -> None:
@@ -240,5 +259,6 @@ def rule(play: Play, args: Args) -> None:
     fight = play.fight
     fight.system = fight.system.under(changed(fight.house_rules, args["fields"]))
     fight.house_rules = fight.system.house
+    health.stop_at_zero(fight)
     for name in args["fields"]:
         play.tell("note", "House rule {0} is now {1}", name, written(fight.house_rules[name]))

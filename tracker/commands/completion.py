@@ -133,7 +133,7 @@ def _matching(names: Iterable[str], typed: str, before: str, free: bool = False)
             risky = (
                 free
                 and " " in name
-                and name.split()[-1].lower() in ("party", "foe", "hidden", "group", "marker", "force")
+                and name.split()[-1].lower() in ("party", "foe", "hidden", "bench", "group", "marker", "force")
             )
             text = quote(name) if risky or any(sign in name for sign in '"=,') else name
             yield Candidate(name, before + text + ("" if name.endswith("/") else " "))

@@ -14,7 +14,7 @@ from rules import roster
 from rules.answers import RecordedTable
 from rules.encounter import Attack, Fight, FightState
 from rules.errors import Refusal, listed, quoted
-from rules.fields import Field, Fields, Kind, by_name, flag, whole
+from rules.fields import Field, Fields, Kind, by_name, whole
 from rules.play import Play
 from rules.sheets import check_attack
 from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
@@ -24,6 +24,7 @@ from tracker.commands.lookup import Scope
 from tracker.commands.slots import Args
 from tracker.documents import COMBATANT
 from tracker.exchange.rows import Cell, Row
+from tracker.exchange.stat_block import SYNONYMS, unpacked
 
 _MOST_FAULTS = 20
 _NUMBERED = re.compile(r"(.+?)_?([0-9]{1,2})")
@@ -34,7 +35,8 @@ _EXTRAS = by_name(
     Field("hp_dice", Kind.DICE, ""),
     Field("own_gear", Kind.TEXT, ""),
     whole("temp_hp", "", least=0),
-    flag("benched", ""),
+    whole("damage_taken", "", least=0),
+    Field("init_group", Kind.WORD, ""),
 )
 _NOT_FIGURES = {"note", "init", "side", *ADD_FLAGS}
 _BLANKS = ("-", "–", "—", "?", "n/a")
@@ -87,19 +89,29 @@ class Fitter:
     def column(self, key: str) -> tuple[Field | None, int]:
         """The field, and the number of the attack that it belongs to, or 0."""
         letters = key.replace("_", "")
-        if letters in self._columns:
-            return self._columns[letters], 0
-        numbered = None if letters in self._attack_columns else _NUMBERED.fullmatch(letters)
-        return self._attack_columns.get(numbered[1] if numbered else letters), max(
-            1, int(numbered[2])
-        ) if numbered else 1
+        for name in (letters, SYNONYMS.get(letters, "")):
+            if name in self._columns or name in self._attack_columns:
+                return (self._columns[name], 0) if name in self._columns else (self._attack_columns[name], 1)
+        if numbered := _NUMBERED.fullmatch(letters):
+            name = numbered[1] if numbered[1] in self._attack_columns else SYNONYMS.get(numbered[1], "")
+            return self._attack_columns.get(name), max(1, int(numbered[2]))
+        return None, 0
+
+    def _cells(self, row: Row) -> Iterator[tuple[Cell, Field | None, int]]:
+        columns = [self.column(cell.key)[0] for cell in row.cells]
+        names = [each.name if each else "" for each in columns]
+        for index, (cell, declared) in enumerate(zip(row.cells, columns, strict=True)):
+            if cell.key == "type" and not {"attack", "damage"}.intersection(names[:index]):
+                yield cell, None, 0  # ahead of the attack, it is the creature's type
+            else:
+                is_figure = declared is not None and declared.kind in (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
+                yield from ((each, *self.column(each.key)) for each in unpacked(cell, names[index], is_figure, names))
 
     def _entry(self, row: Row) -> Args:
         known_faults, leftovers = len(self.faults), []
         sheets: dict[int, Args] = {0: {}}  # the stats, then each attack
         headers = {"name": "name", "gear": "gear", "hp": "hp"}
-        for cell in sorted(row.cells, key=lambda each: each.key != "own_gear"):
-            declared, number = self.column(cell.key)
+        for cell, declared, number in sorted(self._cells(row), key=lambda each: each[0].key != "own_gear"):
             if declared is None:
                 self.unplaced[cell.header[:40]] = None
                 leftovers.append(f"{cell.header}: {cell.text}")
@@ -107,7 +119,9 @@ class Fitter:
                 headers.setdefault(f"attack {number}", cell.header)
                 headers[declared.name] = cell.header
                 with self._at(row, cell.header):
-                    sheets.setdefault(number, {})[declared.name] = self._value(declared, cell)
+                    if declared.name in sheets.setdefault(number, {}) and declared.kind is not Kind.FLAG:
+                        raise Refusal(f"another column gives {declared.name} too; keep one.")
+                    sheets[number][declared.name] = self._value(declared, cell)
         values = sheets.pop(0)
         entry: Args = {name: values.pop(name) for name in _EXTRAS if name in values}
         entry |= {"fields": values, "attacks": [], "initiative": row.initiative, "tags": self._tags(row, leftovers)}
@@ -132,6 +146,9 @@ class Fitter:
         if declared.name == "own_gear":
             self._define_gear(cell.text)
             return None
+        if declared.name in ("init", "attack") and re.fullmatch(r"\+[0-9]+", cell.text):
+            column = "init_bonus" if declared.name == "init" else "bonus"
+            raise Refusal(f"{cell.text} looks like a bonus; if it is one, call the column {column}.")
         if declared.kind is Kind.FLAG and cell.text.lower() == "x":
             return True
         if declared.kind in (Kind.TEXT, Kind.ITEMS):

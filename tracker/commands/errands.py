@@ -7,11 +7,11 @@ from pathlib import Path
 from rules import equipment, roster
 from rules.errors import Refusal, listed
 from rules.fields import written
-from rules.text import fold, printable
+from rules.text import printable
 from tracker.commands.actions import DICE_MODES, named
 from tracker.commands.lookup import Scope
 from tracker.commands.slots import Args
-from tracker.documents import COMBATANT
+from tracker.documents import COMBATANT, ITEM
 
 
 def look_in_library(scope: Scope, args: Args) -> None:
@@ -33,13 +33,17 @@ def fetch_party(scope: Scope, args: Args) -> None:
 
 def keep(scope: Scope, args: Args) -> str:
     fight = scope.fight
-    if args.get("item"):
-        scope.library.change(gear=[scope.item(args["item"]["name"])[0]])
-        return f"Kept {args['item']['name']} in the library."
-    wearers = named(fight, args["who"])
-    sheets = {fold(each.name): each for each in (roster.rested(fight, who) for who in wearers)}
-    scope.library.change(sheets.values(), equipment.own_gear(fight.system, wearers))
-    return f"Kept {listed((each.name for each in sheets.values()), 'and')} in the library."
+    if isinstance(args["who"], dict):
+        item = ITEM.load(args["who"])
+        scope.library.change(gear=[item])
+        return f"Kept {item.name} in the library."
+    wearers, sheets, names = named(fight, args["who"]), {}, []
+    for who in wearers:
+        if (kept := roster.rested(fight, who)).name not in sheets:  # of several copies, the first
+            sheets[kept.name] = kept
+            names.append(kept.name if kept.name == who.name else f"{who.name}'s sheet as {kept.name}")
+    scope.library.change(sheets.values(), equipment.own_gear(fight.system, sheets.values()))
+    return f"Kept {listed(names, 'and')} in the library."
 
 
 def list_rules(scope: Scope, args: Args) -> str | None:

@@ -1,5 +1,6 @@
 """`import`: a file's encounter into a fight as one action, or all its creatures into the library."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +15,7 @@ from tracker.commands.actions import recruit
 from tracker.commands.entries import Fitter
 from tracker.commands.lookup import Scope
 from tracker.commands.slots import Args
+from tracker.documents import COMBATANT
 from tracker.exchange.files import choose_encounter, read_file
 from tracker.exchange.rows import Contents, Row
 
@@ -35,11 +37,19 @@ def run(play: Play, args: Args) -> None:
     fight, entries = play.fight, args["entries"]
     rows = [_enlist(play, entry) for entry in entries]
     added = [who for row in rows for who in row]
+    families = Counter(naming.split_number(who.name)[0] for who in added)
+    for who in added:
+        family, number = naming.split_number(who.name)
+        who.numbered |= bool(number) and families[family] > 1
+    groups: dict[str, int] = {}
+    for entry, row in zip(entries, rows, strict=True):
+        for who in row if "init_group" in entry else ():
+            who.group = groups.setdefault(entry["init_group"], who.id)
     resumes = bool(args["round"]) and not fight.round
     if resumes:
         _resume(play, added, rows[args["active"]][0], args["round"])
     else:
-        initiative.arrive(play, [who for who in added if not who.benched])
+        initiative.arrive(play, added)
     for entry, row in zip(entries, rows, strict=True):
         for who in row:
             for name, turns, edge, of in entry["tags"]:
@@ -63,7 +73,8 @@ def _enlist(play: Play, entry: Args) -> list[Combatant]:
     wanted = recruit(fight, {**entry, "count": count, "name": name if is_free else naming.split_number(name)[0]})
     added = roster.enlist(play, replace(wanted, keeps_name=is_free and "count" not in entry))
     for who in added:
-        who.temp_hp, who.benched = entry.get("temp_hp", 0), entry.get("benched", False)
+        who.temp_hp = entry.get("temp_hp", 0)
+        who.taken = entry.get("damage_taken", 0) if who.hp is None else 0
         if "hp_dice" in entry:
             who.sheet = replace(who.sheet, stats={**who.sheet.stats, "hp": entry["hp_dice"]})
         if entry["initiative"] is not None:
@@ -94,7 +105,8 @@ def rows_for_library(contents: Contents, encounter: str | None) -> tuple[list[Ro
 
 def to_library(scope: Scope, contents: Contents, encounter: str | None = None, force: bool = False) -> str:
     rows, faults = rows_for_library(contents, encounter)
-    fitter, sheets = Fitter(scope, force, faults), {}
+    fitter = Fitter(scope, force, faults)
+    sheets: dict[str, Combatant] = {}
     entries = fitter.fit(rows)
     names = {fold(entry["name"]) for entry in entries}
     for entry in entries:
@@ -104,9 +116,16 @@ def to_library(scope: Scope, contents: Contents, encounter: str | None = None, f
         (who,) = _enlist(play, {key: value for key, value in entry.items() if key != "count"})
         kept = roster.rested(play.fight, who)
         kept.name = family if is_copy else entry["name"]
+        if (rival := sheets.get(fold(kept.name))) and COMBATANT.dump(rival) != COMBATANT.dump(kept):
+            fitter.remarks.append(f"The file has different sheets for {kept.name}; the last one is kept.")
         sheets[fold(kept.name)] = kept
     replaced = [each.name for each in sheets.values() if scope.library.has("creatures", each.name)]
+    earlier = scope.library.back_up() if replaced else None
     scope.library.change(sheets.values(), equipment.own_gear(scope.fight.system, sheets.values()))
     lines = [f"Kept {counted(len(sheets), 'sheet')} in the library of {scope.fight.system.title}."]
-    lines += [f"These replace the ones that it had: {listed(replaced, 'and')}."] if replaced else []
+    lines += (
+        [f"These replace the ones that it had: {listed(replaced, 'and')}. It was copied to {earlier}"]
+        if replaced
+        else []
+    )
     return "\n".join([*lines, *fitter.report()])

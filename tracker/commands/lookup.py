@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from rules.encounter import Combatant, Fight, Item
 from rules.errors import Refusal, listed, quoted
 from rules.fields import Field, Kind
 from rules.naming import split_number
-from rules.text import fold, loose
+from rules.text import LONGEST_NAME, fold, loose
 from tracker.commands.words import Word, joined
 from tracker.documents import ITEM
 from tracker.storage.folder import Folder
@@ -24,7 +25,7 @@ _NUMBERS = re.compile(r"(.*?\D)\s*([0-9]{1,6})(?:-([0-9]{1,6}))?")
 
 
 class Ambiguous(Refusal):
-    """The word is on the right track."""
+    """The word is clearly meant as a name, though it picks out nobody or several."""
 
 
 def pick(text: str, names: Iterable[str], what: str) -> tuple[str, int]:
@@ -103,7 +104,11 @@ class Scope:
             return [who for who in everyone if who.side in sides], EXACT, True
         if (match := _NUMBERS.fullmatch(wanted)) and (numbered := self._numbered(text, match)):
             return numbered, SHORTENED, match[3] is not None
+        if self.has_left(text):
+            raise Ambiguous(f"{quoted(text)} is no longer in this fight; {self._who_is_here()}.")
         started = [who for who in everyone if wanted and loose(who.name).startswith(wanted)]
+        if wanted[-1:].isdigit():  # 1 is not the start of 10
+            started = [who for who in started if not loose(who.name)[len(wanted) :][:1].isdigit()]
         if len(started) > 1:
             raise Ambiguous(f"{quoted(text)} could be {listed(who.name for who in started)}; type more of it.")
         if started:
@@ -111,7 +116,21 @@ class Scope:
         pattern = wanted.replace("[", "[[]")
         if "*" in wanted and (fitting := [who for who in everyone if fnmatchcase(loose(who.name), pattern)]):
             return fitting, SHORTENED, True
-        raise Refusal(f"Nobody here is called {quoted(text)}; {self._who_is_here()}.")
+        close = [self.by_name[name].name for name in get_close_matches(fold(text)[:LONGEST_NAME], self.by_name)]
+        raise Refusal(
+            f"Nobody here is called {quoted(text)}; {f'try {listed(close)}' if close else self._who_is_here()}."
+        )
+
+    def has_left(self, name: str) -> bool:
+        """Whether this was the name of a copy."""
+        family, number = split_number(fold(name))
+        return fold(name) not in self.by_name and 0 < number <= self.fight.numbers.get(family, 0)
+
+    def names_someone(self, words: Sequence[Word]) -> bool:
+        try:
+            return bool(self.who(words, benched=True))
+        except Refusal as refusal:
+            return isinstance(refusal, Ambiguous)
 
     def _numbered(self, text: str, match: re.Match[str]) -> list[Combatant]:
         """`g2` or `g1-6`. A lone Goblin beside Goblin 2 counts as the first."""
@@ -127,8 +146,10 @@ class Scope:
                 members.setdefault(1, members[0])
             if within := [members[number] for number in sorted(members) if max(1, low) <= number <= high]:
                 fitting[family] = within
-        if start in fitting or len(fitting) < 2:
-            return fitting.get(start) or next(iter(fitting.values()), [])
+        if start in fitting or start in map(loose, self.fight.numbers):  # a whole name is never the start of another
+            return fitting.get(start, [])
+        if len(fitting) < 2:
+            return next(iter(fitting.values()), [])
         raise Ambiguous(
             f"{quoted(text)} could be {listed(each[0].name for each in fitting.values())}; type more of it."
         )

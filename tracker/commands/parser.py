@@ -12,7 +12,7 @@ from rules.text import clean, fold
 from tracker.commands.command import Command, Order
 from tracker.commands.lookup import EXACT, Ambiguous, Scope
 from tracker.commands.segments import Segments, sort_words
-from tracker.commands.slots import Args, Slot, Who
+from tracker.commands.slots import Args, Count, NewName, Slot, Who
 from tracker.commands.table import commands
 from tracker.commands.words import LONGEST_LINE, Word, joined, quote, split
 
@@ -112,8 +112,12 @@ def _read_slots(scope: Scope, command: Command, words: Sequence[Word]) -> Args:
     top = max((each.rank for each in sound), default=0)
     _refuse_lone_name(scope, command, words, top)
     if not sound:
-        fault = max(tried, key=lambda each: (each.understood, -len(each.faults), all(each.shares))).faults[0]
-        raise Refusal(f"That lacks {fault}; type {command.usage}.") if isinstance(fault, _Lacking) else fault
+        nearest = max(tried, key=lambda each: (each.understood, -len(each.faults), all(each.shares)))
+        if not isinstance(fault := nearest.faults[0], _Lacking):
+            raise fault
+        named = scope.combatants(nearest.args.get("who", ())) if nearest.shares[0] else []
+        subject = f"names {listed((who.name for who in named), 'and', 3)} and " if named else ""
+        raise Refusal(f"That {subject}lacks {fault}; type {command.usage}.")
     best = [each for each in sound if each.rank == top]
     readings = [{key: value for key, value in each.args.items() if not key.endswith("_left_out")} for each in best]
     if any(reading != readings[0] for reading in readings):
@@ -123,9 +127,18 @@ def _read_slots(scope: Scope, command: Command, words: Sequence[Word]) -> Args:
 
 
 def _refuse_lone_name(scope: Scope, command: Command, words: Sequence[Word], best_rank: int) -> None:
-    """`damage Goblin 2` names Goblin 2 and lacks its amount, even if there is a lone Goblin."""
-    slots, who = command.slots, scope.by_name.get(fold(joined(words)))
-    if who and len(slots) > 1 and isinstance(slots[0], Who):
-        numbered = len(words) > 1 and NUMBER.fullmatch(words[-1].keyword)
-        if numbered or best_rank < EXACT:
+    """An exact name is not split to fill the next slot: `damage Goblin 2` lacks its amount."""
+    slots = command.slots
+    if len(slots) < 2 or not isinstance(slots[0], Who) or not words or (len(words) > 1 and words[0].quoted):
+        return
+    numbered = len(words) > 1 and bool(NUMBER.fullmatch(words[-1].keyword))
+    for name in [words, words[:-1]] if numbered and isinstance(slots[-1], Count) else [words]:
+        who = scope.by_name.get(fold(joined(name)))
+        if (
+            who
+            and (len(name) > 1 or best_rank < EXACT)
+            and (numbered or isinstance(slots[1], NewName) or best_rank < EXACT)
+        ):
             raise Refusal(f"That names {who.name} and lacks {slots[1].lacks}; type {command.usage}.")
+    if numbered and scope.has_left(joined(words)):
+        raise Refusal(f'{joined(words)} has left the fight; for another meaning, put "{joined(words[:-1])}" in quotes.')

@@ -108,8 +108,9 @@ class NewName(Slot):
             edges = [words[0], words[-1]] if self.then_number else [words[0]]
             if any(NUMBER.fullmatch(word.text) for word in edges):
                 raise Refusal(f"{quoted(name)} is not a name; put it in quotes if it is meant as one.")
-            if args.get("who_left_out") and len(words) > 1:  # more likely a mistyped combatant than a long name
-                raise Refusal(f"Name who it is for, or put {quoted(name)} in quotes.")
+            # Such words are more likely meant for a combatant, and must not land on the cursor's row as a name.
+            if args.get("who_left_out") and (len(words) > 1 or scope.names_someone(words)):
+                raise Refusal(f"Name who it is for and then {self.lacks}, or put {quoted(name)} in quotes.")
         return name, 0
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:

@@ -12,7 +12,7 @@ from rules.play import Play
 from rules.system import System
 from rules.text import fold
 from tracker.commands import actions, errands, slots
-from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, on_all, on_each, plainly
+from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, on_all, on_each, on_those_who_can, plainly
 from tracker.commands.command import Command
 from tracker.commands.lookup import Scope
 from tracker.commands.slots import Amount, Args, Count, Gear, NewName, OneOf, Text, Who
@@ -24,7 +24,7 @@ _POOL = OneOf("pool", "a pool", names=lambda scope, args: scope.fight.system.poo
 
 @lru_cache(maxsize=32)
 def commands(system: System) -> dict[str, Command]:
-    own = [Command(f"{each.name} WHO", each.about, on_each(each.run), (_WHO,)) for each in system.commands]
+    own = [Command(f"{each.name} WHO", each.about, on_those_who_can(each.run), (_WHO,)) for each in system.commands]
     every = [*_roster(system), *_sheets(system), *_turns(), *_blows(system), *own, *_table(system)]
     return {command.name: command for command in every}
 
@@ -33,7 +33,7 @@ def _roster(system: System) -> list[Command]:
     kept = Text("name", "a name", suggest=lambda scope, start: scope.library.starting_with("creatures", start))
     return [
         Command(
-            "add NAME [xN] [stat=value…] [party] [hidden] [group] [marker]",
+            "add NAME [xN] [stat=value…] [party] [hidden] [bench] [group] [marker]",
             "Add foes or party members, from the library if it has NAME",
             actions.add,
             (kept,),
@@ -46,13 +46,17 @@ def _roster(system: System) -> list[Command]:
         Command("remove WHO", "Take out of the fight", on_all(roster.remove), (_WHO,)),
         Command("hide WHO", "Keep from the players' view", on_all(partial(roster.set_hidden, hidden=True)), (_WHO,)),
         Command("reveal WHO", "Show to the players", on_all(partial(roster.set_hidden, hidden=False)), (_WHO,)),
-        Command("bench WHO", "Set aside: no turns, and unseen by the players", on_all(roster.bench), (_WHO,)),
+        Command(
+            "bench WHO",
+            "Set aside, as reinforcements: no turns, and unseen by the players",
+            on_all(roster.bench),
+            (_WHO,),
+        ),
         Command("join WHO", "Bring in from the bench", on_all(roster.join), (Who(benched=True),)),
         Command(
             "keep WHO",
             "Save sheets to the library, unhurt and rested; or an item, by its name",
             slots=(_WhoOrItem(),),
-            prepare=_WhoOrItem.sort_out,
             tell=errands.keep,
             previewed=False,
         ),
@@ -109,7 +113,7 @@ def _sheets(system: System) -> list[Command]:
         ),
         Command(
             " ".join(["equip WHO ITEM", *(f"[{each.name}]" for each in system.wear_flags)]),
-            "Put gear on, in place of what is in its slot",
+            "Put armor or other gear on, in place of what is in its slot",
             actions.equip,
             (_WHO, Gear()),
             by_name(*system.wear_flags),
@@ -199,6 +203,8 @@ def _table(system: System) -> list[Command]:
 
 @dataclass(frozen=True)
 class _WhoOrItem(Who):
+    """Reads as a list of ids, or else as an item."""
+
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> slots.Reading:
         try:
             return super().read(scope, words, args)
@@ -206,11 +212,6 @@ class _WhoOrItem(Who):
             if fold(joined(words)) not in scope.items:
                 raise
             return Gear().read(scope, words, args)
-
-    @staticmethod
-    def sort_out(scope: Scope, args: Args) -> None:
-        if isinstance(args["who"], dict):
-            args["item"] = args.pop("who")
 
 
 def _read_import(scope: Scope, args: Args) -> None:

@@ -41,6 +41,6 @@ def choose_encounter(contents: Contents, wanted: str | None) -> Encounter:
     if wanted and not fitting:
         fitting = [each for number, each in enumerate(encounters, 1) if str(number) == wanted]
     if len(fitting) != 1:
-        names = listed((f"{number} {quoted(each.name)}" for number, each in enumerate(encounters, 1)), "and", 50)
+        names = listed((f"({number}) {quoted(each.name)}" for number, each in enumerate(encounters, 1)), "and", 50)
         raise Refusal(f"That file has {names}; choose with --encounter NAME, or on screen with encounter=NAME.")
     return fitting[0]

@@ -92,8 +92,8 @@ def _tags(tags: list[Json], index_of: dict[str, int]) -> Iterator[Tag]:
 
 def _read_stat_block(row: Row, block: Json, current_hp: Any, notes: Any, max_hp: Any = None) -> None:
     if most := max_hp or (block.get("HP") or {}).get("Value"):
-        row.put("max_hp", most if current_hp is None else max(most, current_hp), "HP")
-        row.put("hp", None if current_hp is None else max(0, current_hp), "CurrentHP")
+        row.put("max_hp", most if current_hp is None else max(int(most), int(current_hp)), "HP")
+        row.put("hp", None if current_hp is None else max(0, int(current_hp)), "CurrentHP")
     row.put("ac", (block.get("AC") or {}).get("Value") or None, "AC")
     abilities = block.get("Abilities") or {}
     row.put("init_bonus", (int(abilities.get("Dex", 10)) - 10) // 2 + int(block.get("InitiativeModifier") or 0))
@@ -102,9 +102,10 @@ def _read_stat_block(row: Row, block: Json, current_hp: Any, notes: Any, max_hp:
     for ability, score in abilities.items():
         row.put(ability.lower(), score, ability)
     for key, value in block.items():
-        if key in _DAMAGE_LISTS and value and all(str(each).strip().isalpha() for each in value):
-            row.put(_DAMAGE_LISTS[key], ",".join(value), key)
-        elif value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
+        if key in _DAMAGE_LISTS and value:  # "fire" is a type; "slashing from silver" is prose
+            row.put(_DAMAGE_LISTS[key], ",".join(each for each in value if each.strip().isalpha()), key)
+            value = [each for each in value if not each.strip().isalpha()]
+        if value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
             row.put(f"prose {key}", printable(_prose(value))[:LONGEST_NOTE], key)
 
 

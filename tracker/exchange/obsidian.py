@@ -34,6 +34,8 @@ def read_note(text: str) -> Contents:
                 encounters.append(encounter)
     if not encounters:
         raise Refusal("it has no encounter block with creatures in it")
+    for encounter in encounters if "`encounter:" in text else ():
+        encounter.remarks.append("Not carried over: the note's inline `encounter:` lines.")
     return Contents(encounters, usual_game="d20")
 
 
@@ -77,6 +79,9 @@ def _encounter(line: int, document: dict[str, Any]) -> Encounter:
     for number, entry in enumerate(_listed(document.pop("creatures", None)), 1):
         row = Row(f"block at line {line}, creature {number}")
         _read_creature(row, entry)
+        if not any(cell.key == "name" for cell in row.cells):
+            encounter.faults.append(f"{row.place}: it has no name; a name with a colon in it needs quotes.")
+            continue
         encounter.rows.append(row)
     players = document.pop("players", None)
     if str(players).lower() in ("true", "all"):

@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 from rules import figures
-from rules.text import counted
+from rules.errors import Refusal
+from rules.text import counted, printable
+from tracker.documents import COMBATANT
 from tracker.ledger import Ledger
 from tracker.narration import LogLine
 
@@ -20,8 +23,10 @@ def write_recap(name: str, ledger: Ledger) -> str:
     log = [line for action in actions for line in action.log]
     names: dict[int, str] = {}
     for path, before, after in (change for action in actions for change in action.changes):
-        if len(path) == 2 and path[0] == "combatants" and not (after or before).get("marker"):
-            names[int(path[1])] = (after or before)["name"]  # as added, or as removed
+        if len(path) == 2 and path[0] == "combatants":
+            with suppress(Refusal):  # a damaged step
+                who = COMBATANT.load(after or before)  # as added, or as removed
+                names |= {} if who.marker else {who.id: printable(who.name)}
     names |= {who.id: who.name for who in ledger.fight.combatants if not who.marker}
     rounds = sum(line.kind == "round" and line.text.startswith("Round") for line in log)
     summary = f"{_text(ledger.fight.system.title)}, {counted(max(rounds, ledger.fight.round), 'round')}."

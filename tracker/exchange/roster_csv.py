@@ -9,6 +9,7 @@ from rules import equipment, figures
 from rules.encounter import Combatant, Fight
 from rules.fields import Field, Kind, written
 from rules.numbers import NUMBER, shown
+from rules.sheets import MOST_ATTACKS
 from tracker.exchange.spreadsheet_text import protect
 
 _NUMERIC = (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
@@ -17,7 +18,9 @@ _NUMERIC = (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
 def write_roster(fight: Fight) -> str:
     rows = [_row(fight, who) for who in sorted(fight.combatants, key=lambda who: who.id)]
     used = dict.fromkeys(key for row in rows for key in row)
-    leading = [key for key in ("name", "side", *fight.system.stats) if key in used or key == "name"]
+    suffixes = ["", *(f"_{number}" for number in range(2, MOST_ATTACKS + 1))]
+    attacks = [name + suffix for suffix in suffixes for name in ("attack", *fight.system.attack_fields)]
+    leading = [key for key in ("name", "side", *fight.system.stats, *attacks) if key in used or key == "name"]
     output = io.StringIO()
     writer = csv.DictWriter(output, list(dict.fromkeys([*leading, *used])), lineterminator="\n")
     writer.writeheader()
@@ -38,8 +41,9 @@ def _row(fight: Fight, who: Combatant) -> dict[str, object]:
         row |= {"hp": who.hp, "max_hp": figures.max_hp(fight, who)}
     row |= {name: shown(figures.profile(system, sheet).totals[name]) for name in sheet.given}
     row |= {flag: "yes" for flag in ("hidden", "benched", "marker") if getattr(who, flag)}
-    if who.temp_hp:
-        row["temp_hp"] = who.temp_hp
+    row |= {
+        key: n for key, n in {"temp_hp": who.temp_hp, "damage_taken": who.taken, "init_group": who.group}.items() if n
+    }
     if sheet.gear:
         row["gear"] = protect(equipment.outfit_text(system, sheet))
     if own := equipment.own_gear(system, [who]):

@@ -89,6 +89,14 @@ def _rename(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
+def keep_copy(path: Path, subfolder: str) -> Path:
+    """Copies the file, under a name that nothing else will take."""
+    copy = path.parent / subfolder / f"{path.stem}.{time.time_ns()}.old"
+    copy.parent.mkdir(exist_ok=True)
+    replace_file(copy, path.read_bytes())
+    return copy
+
+
 def stamp(path: Path) -> Stamp | None:
     """Changes whenever the file does."""
     try:

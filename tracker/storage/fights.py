@@ -1,7 +1,6 @@
 """One fight's file. docs/saves.md describes the format."""
 
 import os
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,6 @@ from tinydb import TinyDB
 
 from rules import systems
 from rules.errors import Refusal
-from rules.system import System
 from rules.text import clean_name
 from tracker.documents import Codec, Document
 from tracker.history import History
@@ -50,7 +48,7 @@ class Saved:
         return {"fight": {"1": vars(head)}, "combatants": combatants, "history": history.table}
 
 
-def read_tables(path: Path) -> tuple[Header, Tables]:
+def _read_tables(path: Path) -> tuple[Header, Tables]:
     with TinyDB(path, storage=AtomicStorage) as database:
         tables = database.storage.read()
     if tables is None:
@@ -69,14 +67,10 @@ def read_tables(path: Path) -> tuple[Header, Tables]:
     return head, tables
 
 
-def read(path: Path, like: System | None = None) -> Saved:
-    """`like` saves reading the same rules file again."""
-    head, tables = read_tables(path)
+def read(path: Path) -> Saved:
+    head, tables = _read_tables(path)
     try:
-        if head.rules is None:
-            system = systems.built_in(head.system)
-        else:
-            system = like if like and like.source == head.rules else systems.from_source(head.rules)
+        system = systems.of_fight(head.system, head.rules)
         actions = [tables["history"][str(number)] for number in range(1, head.actions + 1)]
         ledger = Ledger(system, head.state, tables["combatants"], History(actions, head.position))
     except KeyError:
@@ -88,14 +82,6 @@ def read(path: Path, like: System | None = None) -> Saved:
 
 def backup_path(path: Path) -> Path:
     return path.parent / "backups" / f"{path.stem}.bak"
-
-
-def keep_copy(path: Path, subfolder: str) -> Path:
-    """Copies the file, under a name that nothing else will take."""
-    copy = path.parent / subfolder / f"{path.stem}.{time.time_ns()}.old"
-    copy.parent.mkdir(exist_ok=True)
-    atomic.replace_file(copy, path.read_bytes())
-    return copy
 
 
 class FightFile:
@@ -121,7 +107,7 @@ class FightFile:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             self._hold()
             if found and found != self._stamp:  # somebody else's work is never overwritten
-                keep_copy(self.path, "damaged")
+                atomic.keep_copy(self.path, "damaged")
             self._database.storage.write(saved.tables())
         except OSError as error:
             raise Refusal(f"Cannot write to {self.path.parent}: {atomic.reason(error)}.") from None

@@ -75,15 +75,12 @@ class Folder:
 
     def summary(self, path: Path) -> Summary:
         try:
-            head, tables = fights.read_tables(path)
-            party = sum(
-                isinstance(each, dict) and each.get("side") == "party" for each in tables["combatants"].values()
-            )
-            state = STATE.load(head.state)
+            saved = fights.read(path)
         except Refusal as refusal:
             return Summary(path, printable(path.stem), fault=str(refusal))
-        name = self._shown_name(path, head.name)
-        return Summary(path, name, printable(head.system), state.round, head.combatants, party, bool(head.pending))
+        fight, name = saved.ledger.fight, self._shown_name(path, saved.name)
+        party = sum(who.side == "party" for who in fight.combatants)
+        return Summary(path, name, fight.system.key, fight.round, len(fight.combatants), party, bool(saved.pending))
 
     def _shown_name(self, path: Path, name: str) -> str:
         """A file that was copied in by hand goes by its file name."""
@@ -103,9 +100,9 @@ class Folder:
         advice = f"the latest are {known}" if files else "make one with: turnkeeper new NAME --system trinity"
         raise Refusal(f"There is no fight called {quoted(name)}; {advice}.")
 
-    def read(self, path: Path, like: System | None = None) -> Saved:
+    def read(self, path: Path) -> Saved:
         try:
-            return fights.read(path, like)
+            return fights.read(path)
         except Damaged as fault:
             raise DamagedFight(path, fault) from None
 
@@ -157,7 +154,7 @@ class Folder:
 
     def delete(self, path: Path) -> None:
         with self._changing(path):
-            fights.keep_copy(path, "trash")
+            atomic.keep_copy(path, "trash")
             path.unlink()
 
     def recover(self, deleted: Path) -> Path:
@@ -178,7 +175,7 @@ class Folder:
             else:
                 raise Refusal(f"{printable(path.name)} is not damaged; to go back a step, open it and undo.")
             good = fights.backup_path(path).read_bytes()
-            kept = fights.keep_copy(path, "damaged")
+            kept = atomic.keep_copy(path, "damaged")
             atomic.replace_file(path, good)
             return kept
 

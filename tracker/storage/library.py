@@ -98,6 +98,9 @@ class Library:
         except Refusal as refusal:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 
+    def back_up(self) -> Path:
+        return atomic.keep_copy(self.path, "backups")
+
     def change(
         self,
         creatures: Iterable[Combatant] = (),

@@ -32,9 +32,12 @@ class Worker:
     def _work(self) -> None:
         while self._wanted.wait():
             self._wanted.clear()
-            if (job := self._job) and not job.finished:
-                job.work()
-                self._done()
+            self.work_now()
+
+    def work_now(self) -> None:
+        if (job := self._job) and not job.finished:
+            job.work()
+            self._done()
 
 
 class Later(Generic[_Result]):

@@ -61,6 +61,10 @@ class AttackRules:
             raise Refusal('attack.against: say what the roll must beat, such as "skill", or add [defenses].')
         self._bonus = Formula("attack.bonus", rule.bonus, vocabulary)
         self._against = Formula("attack.against", rule.against, vocabulary)
+        for name in self._against.names.intersection(map(str.lower, file.defenses)):
+            raise Refusal(f"attack.against: say whose {name} it is: defense, target.{name} or attacker.{name}.")
+        if set(rule.always_hit) & set(rule.always_miss):
+            raise Refusal("attack.always_hit: a roll is in always_miss too; keep it in one.")
         if len(file.reactions) > 8:
             raise Refusal("reactions: a game has at most 8.")
         pools = [name.lower() for name in file.pools]
@@ -73,6 +77,8 @@ class AttackRules:
             raise Refusal(f"{key}: give both roll and against, or neither for a reaction that always works.")
         if rule.effect != "avoid" and (rule.against or rule.direction):
             raise Refusal(f'{key}: against and direction go only with effect = "avoid".')
+        if rule.effect != "avoid" and not rule.roll and rule.bonus == "0":
+            raise Refusal(f"{key}: give it a roll or a bonus.")
         if rule.effect == "replace" and not self._over:
             raise Refusal(f'{key}.effect: "replace" needs an attack that rolls over; use "avoid" or "add".')
         with_roll = Vocabulary([*vocabulary.numbers, "roll"], vocabulary.words, vocabulary.open_ended)

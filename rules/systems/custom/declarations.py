@@ -20,7 +20,21 @@ _RESERVED = {
     *(each.name for each in (*COMMON_STATS, *RARER_STATS, *COMMON_ATTACK_FIELDS, *RARER_ATTACK_FIELDS)),
     *("name", "count", "side", "party", "foe", "hidden", "group", "marker", "force", "like", "slot", "until", "of"),
     *("with", "by", "adv", "dis", "vs", "attack", "attacker", "target", "defense", "roll", "has", "true", "false"),
-    *("min", "max", "abs", "floor", "ceil", "round", "temp_hp", "hp_dice", "own_gear", "benched"),
+    *(
+        "min",
+        "max",
+        "abs",
+        "floor",
+        "ceil",
+        "round",
+        "temp_hp",
+        "hp_dice",
+        "own_gear",
+        "bench",
+        "benched",
+        "damage_taken",
+        "init_group",
+    ),
     *keyword.kwlist,
 }
 
@@ -85,6 +99,8 @@ def word_of(text: str) -> str:
 
 def dice_at(key: str, text: str, fixed_allowed: bool = False) -> Dice:
     with at(key):
+        if re.search(r"[^\W\d]{3}", text):
+            raise Refusal(f'this takes dice only, such as "2d6"; a formula goes in {key.rpartition(".")[0]}.bonus.')
         dice = parse_dice(text)
         if not dice.terms and not fixed_allowed:
             raise Refusal('this must be dice, such as "d20".')

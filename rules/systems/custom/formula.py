@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import Any
@@ -42,6 +43,12 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_SYNTAX_HINTS = (
+    (r"\b[0-9]+d[0-9]", "dice belong in a roll key"),
+    (r"\bif\b(?!.*\belse\b)", "an if needs an else, such as else 0"),
+    (r"(?<![=!<>])=(?!=)", "compare with =="),
+    (r"[×–—−÷“”‘’]| x ", "use the plain signs * - / and '"),
+)
 _STRUCTURE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.IfExp, *_OPERATORS)
 
 
@@ -62,7 +69,10 @@ class Formula:
         try:
             tree = ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, MemoryError, RecursionError):
-            raise self._fault(f"{quoted(self.text)} is not a formula; write something like 10 + armor") from None
+            cause = next(
+                (hint for sign, hint in _SYNTAX_HINTS if re.search(sign, self.text)), "see its signs and brackets"
+            )
+            raise self._fault(f"{quoted(self.text)} is not a formula; {cause}") from None
         if sum(isinstance(node, ast.expr) for node in ast.walk(tree)) > _MOST_NODES:
             raise self._fault("the formula is too large; split it up in [values]")
         self._tree = _Prepare(self).visit(tree)
@@ -127,9 +137,11 @@ class _Prepare(ast.NodeTransformer):
             example = f'{name} == "{self._vocabulary.words[name][0]}"'
             raise self._formula._fault(f"{name} stands for a word; compare it, as in {example}")
         if name not in self._vocabulary.numbers and not name.startswith(self._vocabulary.open_ended):
-            known = [each for each in self._vocabulary.numbers if each.count(".") == name.count(".")]
-            known += [each for each in self._vocabulary.numbers if each.startswith("attack.") and each not in known]
-            raise self._formula._fault(f"{quoted(name)} is an unknown name here; use {listed(known, 'or', 20)}")
+            known = [each for each in self._vocabulary.numbers if not each.startswith(("attacker.", "target."))]
+            advice = f"use {listed(known, 'or', 20)}"
+            if name.startswith(("attacker.", "target.", "has.")) and not self._vocabulary.open_ended:
+                advice = "only attack.bonus, attack.against and reactions can look at the other side or at conditions"
+            raise self._formula._fault(f"{quoted(name)} is an unknown name here; {advice}")
         self._formula.names.add(name)
         return ast.Name(name, ast.Load())
 

@@ -109,7 +109,8 @@ def read(source: str) -> RulesFile:
     except ValidationError as error:
         raise Refusal(printable(_explain(error))) from None
     except (ValueError, ArithmeticError, RecursionError) as error:
-        raise Refusal(printable(f"The rules file is not valid TOML: {error}.")) from None
+        advice = 'formulas and words go in plain "quotes", and yes and no are true and false'
+        raise Refusal(printable(f"The rules file is not valid TOML: {error}; {advice}.")) from None
 
 
 def _explain(error: ValidationError) -> str:
@@ -122,5 +123,8 @@ def _explain(error: ValidationError) -> str:
     if fault["type"] == "missing":
         return f"{key}: this key is required; add it."
     if fault["type"] in ("dataclass_type", "dict_type"):
-        return f"{key}: this should be a table, with [{key}] on a line of its own."
+        heading = f"{path[0]}.NAME" if path[0] in ("reactions", "pools", "items") and path != ["items"] else key
+        return f"{key}: this belongs in a table, under [{heading}] on a line of its own."
+    if fault["type"] == "list_type":
+        return f"{key}: this should be a list in square brackets, such as [20]."
     return f"{key}: {fault['msg'].replace('Input', 'this', 1)}."

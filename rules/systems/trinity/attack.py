@@ -2,6 +2,7 @@
 
 from rules import figures
 from rules.dice import D20
+from rules.numbers import added
 from rules.strike import Strike
 from rules.system import Outcome
 from rules.systems.trinity.gear import wielded_shield
@@ -44,9 +45,12 @@ def _offer_block(strike: Strike, vs: str, rolled: bool) -> int | None:
     if shield is None:
         return None
     save, ability = (target.sheet.stats.get(stat, 0) for stat in strike.play.fight.system.defense_by_name[vs].stats)
-    bonus = int(save + shield.bonus + ability + figures.modifier(target, vs))
-    offer = f"Block with {shield.name}, d20 {'-' if bonus < 0 else '+'} {abs(bonus)}"
+    conditions = int(figures.modifier(target, vs))
+    bonus = int(save + shield.bonus + ability + conditions)
+    offer = f"Block with {shield.name}, {D20.plus(bonus)}"
     if not strike.offer_reaction("block", offer, {"reactions": shield.reactions}, None if rolled else vs):
         return None
-    strike.play.tell("note", "{0} raises {1}", target, shield.name)
+    parts = {"shield": shield.bonus, "save": save, "ability": ability, "conditions": conditions}
+    working = "".join(f"{added(value)} {label}" for label, value in parts.items() if value)
+    strike.play.tell("note", "{0} raises {1}: d20{2}", target, shield.name, working)
     return bonus

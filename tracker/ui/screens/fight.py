@@ -26,6 +26,7 @@ class FightScreen(Screen):
         self.prompt: Prompt | None = None
         self._past: list[str] | None = None
         self._quiet = False
+        self._spelled = ""  # the last few keys since Enter
         controller.file.touch()
         self._follow(None)
         if controller.notice:
@@ -41,6 +42,11 @@ class FightScreen(Screen):
     def key(self, key: str) -> None:
         self._quiet = False
         action = self.shell.keymap.actions.get(key)
+        spelled, self._spelled = self._spelled, (self._spelled + key)[-5:] if len(key) == 1 else ""
+        if key == "enter" and self.line and spelled in ("next", "undo") and self.line.editor.text != spelled:
+            self.line = None
+            did = "n ended the turn" if spelled == "next" else "u undid, and then n ended the turn"
+            raise Refusal(f"Keys act at once: {did}. To type a command in full, press : first.")
         if self.prompt:
             self._prompt_key(self.prompt, key, action)
         elif self.line:
@@ -64,11 +70,11 @@ class FightScreen(Screen):
     def _line_key(self, line: CommandLine, key: str) -> None:
         if key in ("escape", "ctrl+c") or (key == "backspace" and not line.editor.text):
             self.line = None
-        elif key == "enter":
+        elif key == "enter" and not ((picker := line.picker()) and picker.key(key)):
             self._enter(line.line())
         elif key in ("f1", "ctrl+p"):
             self.act(ACTIONS["help" if key == "f1" else "palette"])
-        else:
+        elif key != "enter":
             line.key(key)
 
     def _enter(self, text: str) -> None:

@@ -118,7 +118,11 @@ class FightLayout:
         if self.roster.marked:
             return f"{len(self.roster.marked)} marked: the next command without a name is for them."
         if not fight.round:
-            return f"When everyone is here, {key('next')} rolls initiative and starts." if fight.combatants else ""
+            return (
+                f"{key('next')} starts the fight. {key('keep')} keeps a sheet in the library, to add it by name later."
+                if fight.combatants
+                else ""
+            )
         standing = {who.side for who in fight.combatants if who.standing}
         if len(standing) < 2 and any(who.down for who in fight.combatants):
             return f"{'The party' if standing == {'foe'} else 'Every foe'} is down. Type :end to close the fight."
@@ -128,8 +132,13 @@ class FightLayout:
         key, fight = self._shell.keymap.label, self._controller.fight
         if prompt:
             return (*prompt.hints(), (key("undo"), "back"), ("Esc", "cancel"), (key("quit"), "quit"))
-        if line and line.picker():
-            return (("↑↓", "choose"), ("Enter", "equip it"), ("Tab", "complete a name"), ("Esc", "close"))
+        if line and (picker := line.picker()):
+            return (
+                ("↑↓", "choose"),
+                ("Enter", "equip it" if picker.has_choice else "choose"),
+                ("Tab", "complete a name"),
+                ("Esc", "close"),
+            )
         if line:
             return (("Enter", "run"), ("Tab", "complete"), ("↑", "earlier lines"), ("F1", "help"), ("Esc", "close"))
         history = self._controller.ledger.history

@@ -51,7 +51,7 @@ class FightsScreen(Screen):
         lines = [header("Turnkeeper", (), width), rule(title, width, f"{count:,}" if count > room else "")]
         self._rows = {}
         for number in shown:
-            each, size = self._summary(self._paths[number]), max(16, min(44, width - 50))
+            each, size = self._summary(self._paths[number]), max(16, min(44, width - 55))
             facts = (each.progress, "bad") if each.fault else (f"{pad(each.game, 19)}{each.progress}", "dim")
             self._add_row(lines, number, ((f"  {pad(each.name, size)} ", ""), facts), width)
         if not count:

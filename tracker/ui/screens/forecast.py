@@ -23,14 +23,14 @@ class ForecastScreen(Screen):
         self._fight, self._tally, self._wanted = fight, Tally(), 0
         self._fault = ""
         self._stopped = threading.Event()
-        self._thread = threading.Thread()
+        self.thread = threading.Thread()
         self._play_more(USUAL_FIGHTS)
 
     def _play_more(self, count: int) -> None:
-        if not self._thread.is_alive():
+        if not self.thread.is_alive():
             self._wanted = self._tally.fights + count
-            self._thread = threading.Thread(target=self._play, daemon=True)
-            self._thread.start()
+            self.thread = threading.Thread(target=self._play, daemon=True)
+            self.thread.start()
 
     def _play(self) -> None:
         """The screen is given a new tally each time, so it never reads one that is changing."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from rules.errors import Refusal
-from tracker.ui.lines import BLANK, Line, fit, footer, header, pad, paragraphs, plain, rule, sized
+from tracker.ui.lines import Line, fit, footer, header, pad, paragraphs, plain, rule, sized
 from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.cursor import Cursor
 from tracker.ui.widgets.editor import Editor
@@ -90,7 +90,11 @@ class Form(Screen):
 
     def _options(self, entry: Entry, width: int) -> list[Line]:
         options = entry.options(self.texts())
-        return paragraphs(f"←→ {' · '.join(options)}", width, "accent")[:2] if options else [BLANK]
+        return (
+            paragraphs(f"←→ {' · '.join(options)}", width, "accent")[:2]
+            if options
+            else paragraphs(entry.about, width, "dim")
+        )
 
     def _row(self, entry: Entry, faults: dict[str, str], width: int) -> Line:
         current, size = entry is self.entries[self._cursor.index], max(12, min(40, width * 3 // 10))

@@ -13,6 +13,8 @@ d7⏎\t7 damage to the row under the cursor
 ag2⏎\tthe active combatant attacks Goblin 2
 +Orc x4 hp=9⏎\tadds four orcs; +⏎ opens a form
 cpoi⇥3⏎\tpoisoned for three rounds
++Rat x9 group⏎\tthe nine roll initiative once
+afoes once⏎\tone roll to hit for all the foes
 WHO\ta name or its start, g2, g1-6, g1,g3, gob*, party, foes or all; left out, the marked rows or the cursor's
 force\tat the end of a line, overrides a game rule
 In the roster\t▶ has the turn, ♦ is in the party, ✓ is marked, and 10? is a defense with nothing entered

@@ -56,7 +56,11 @@ class LibraryScreen(Screen):
         rows = []
         for index in self._cursor.window(len(names), room):
             chosen = index == self._cursor.index
-            line = ((">" if chosen else " ", "dim"), (pad(names[index], 28), ""), (self._summary(names[index]), "dim"))
+            line = (
+                (">" if chosen else " ", "dim"),
+                (pad(names[index], width // 4), ""),
+                (self._summary(names[index]), "dim"),
+            )
             rows.append(on(line, "cursor", width) if chosen else line)
         rows = rows or paragraphs(
             self._library.fault or ("Nothing fits." if self._editor.text else _EMPTY), width, "dim"

@@ -24,15 +24,14 @@ class WatchScreen(Screen):
     def __init__(self, shell: Shell, path: Path) -> None:
         super().__init__(shell)
         self._path, self._stamp, self._lost = path, atomic.stamp(path), False
-        ledger = shell.folder.read(path).ledger
-        self._system, self._seen = ledger.fight.system, players.view(ledger)
+        self._seen = players.view(shell.folder.read(path).ledger)
 
     def tick(self) -> bool:
         if (stamp := atomic.stamp(self._path)) == self._stamp:
             return False
         self._stamp = stamp
         try:
-            self._seen, self._lost = players.view(self.shell.folder.read(self._path, self._system).ledger), False
+            self._seen, self._lost = players.view(self.shell.folder.read(self._path).ledger), False
         except Refusal:  # its words could name what the players must not see
             self._lost = True
         return True
@@ -46,7 +45,11 @@ class WatchScreen(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         seen = self._seen
         stage = f"Round {seen['round']}" if seen["round"] else "Getting ready"
-        top = [header(stage, plain("waiting for the fight's file " if self._lost else "q quits ", "dim"), width)]
+        top = [
+            header(
+                stage, plain("the fight was renamed, deleted or damaged " if self._lost else "q quits ", "dim"), width
+            )
+        ]
         if seen["active"]:
             rows = _large(seen["active"], width - 2) if height >= 20 else [seen["active"]]
             top += [BLANK, *(plain(_centred(row, width), "accent bold") for row in rows)]
@@ -65,10 +68,11 @@ class WatchScreen(Screen):
         if len(everyone) > height:
             everyone = [who for who in everyone if who["side"] == "party" or not who["down"]]
         turn = next((index for index, who in enumerate(everyone) if who["name"] == self._seen["active"]), 0)
-        shown = (everyone[turn:] + everyone[:turn])[:height] if len(everyone) > height else everyone
+        shown = (everyone[turn:] + everyone[:turn])[: height - 1] if len(everyone) > height else everyone
+        more = [plain(f"   and {len(everyone) - len(shown)} more", "dim")] * (len(shown) < len(everyone))
         name_width = min(width // 3, max((cell_len(who["name"]) for who in shown), default=0) + 2)
         gap = [BLANK] * (2 * len(shown) <= height)
-        return [line for who in shown for line in (self._row(who, name_width, width), *gap)]
+        return [line for who in shown for line in (self._row(who, name_width, width), *gap)] + more
 
     def _row(self, who: dict[str, Any], name_width: int, width: int) -> Line:
         active = who["name"] == self._seen["active"]

@@ -24,6 +24,7 @@ class GearPicker:
         self._items = list(filter(None, items))
         self._ranking = Later(worker, self._rank)
         self._cursor = Cursor()
+        self.has_choice = False  # so that a habitual Enter never swaps anybody's armor
 
     def _rank(self) -> tuple[_Ranked, str]:
         fight, who = self._fight, self.who
@@ -40,7 +41,12 @@ class GearPicker:
         return [(fittings[i], damages[i]) for i in order], basis
 
     def key(self, key: str) -> bool:
-        return self._cursor.key(key, len(self._items))
+        if not self.has_choice and key in ("enter", "down"):
+            self.has_choice = True
+            return True
+        moved = self._cursor.key(key, len(self._items))
+        self.has_choice |= moved
+        return moved
 
     def chosen(self) -> str:
         """The item under the cursor, as it would be typed."""
@@ -51,17 +57,19 @@ class GearPicker:
         return " ".join([quote(item.name), *(f.name for f in self._fight.system.wear_flags if item.fields.get(f.name))])
 
     def click(self, row: int) -> None:
+        self.has_choice = True
         self._cursor.click(row - 1, len(self._items))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        title = rule(f"Gear for {self.who.name}", width, f"{len(self._items)} items, least damage a round first")
+        title = rule(f"Gear for {self.who.name}", width, "with the damage a round to expect in each")
         ranked, basis = self._ranking.peek() or ([], "Weighing it up…")
         name_width = min(24, max((len(item.name) for item in self._items), default=0) + 1)
         rows = []
         for index in self._cursor.window(len(ranked), height - 3):
-            line = self._row(*ranked[index], name_width, index == self._cursor.index, width)
-            rows.append(on(line, "cursor", width) if index == self._cursor.index else line)
-        if ranked:
+            chosen = self.has_choice and index == self._cursor.index
+            line = self._row(*ranked[index], name_width, chosen, width)
+            rows.append(on(line, "cursor", width) if chosen else line)
+        if ranked and self.has_choice:
             item = ranked[self._cursor.index][0].item
             rows.append(plain(f" {item.name}: {self._fight.system.describe_item(item)}"))
         return [title, *rows, *paragraphs(basis, width, "dim")[:1]]

@@ -61,7 +61,7 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
     items = []
     if profile.derived.hp and who.base_hp is not None:
         items.append(
-            _entry(f"Max HP {figures.max_hp(fight, who)}", f" = {who.base_hp}{added(profile.derived.hp)} gear")
+            _entry(f"Max HP {figures.max_hp(fight, who)}", f" = {who.base_hp}{added(profile.derived.hp)} bonus")
         )
     if profile.reduction:
         items.append(_entry(f"Reduction {profile.reduction}", ""))

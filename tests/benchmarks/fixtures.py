@@ -1,0 +1,58 @@
+"""Fights, libraries and files of a given size."""
+
+from dataclasses import replace
+from random import Random
+
+from rules.systems import built_in
+from tracker.controller import sample_fight
+from tracker.session import Session
+from tracker.storage.library import Library
+
+# Each has a choice to make when attacked, where the game has one.
+SHEETS = {
+    "trinity": "ref_save={n} gear=Jack,Heavy Shield bonus=4 damage=1d8+2 vs=reflex",
+    "sophia": "agility={n} strength=1 dodge_chance=30 gear=Leather Jack bonus=4 damage=1d8+2",
+    "markhor": "stalwart={n} reflex=7 gear=Thick Torso,Light Helm might=2 damage=1d8+2",
+    "d20": "gear=Chain Shirt init_bonus={n} bonus=4 damage=1d8+2",
+}
+
+
+def name_of(number):
+    return f"Foe{chr(97 + number // 26 % 26)}{chr(97 + number % 26)}"
+
+
+def make_fight(folder, system, combatants, actions, name="bench"):
+    """A history of turns, attacks, healing and conditions, which ends at the top of a round with everyone well."""
+    session, random = Session(folder.new(name, built_in(system)), folder, seed=1), Random(1)
+    names = [name_of(number) for number in range(combatants)]
+    session.submit("dice auto")
+    for number, each in enumerate(names):
+        side = "party" * (number % 5 < 2)
+        session.submit(f"add {each} hp=24 init={900 - number} auto {side} {SHEETS[system].format(n=number % 4)}")
+    session.submit("start")
+    for _ in range(actions // 4):
+        target = random.choice(names)
+        for line in (f"attack {target} force", f"heal {target} 99", f"condition {target} dazed 1", "next"):
+            session.submit(line)
+    for line in ("end", "set all auto=no", "start", "dice manual"):
+        session.submit(line)
+    return folder.create(session.saved)
+
+
+def fill_library(folder, system, entries):
+    library = Library(folder.path, built_in(system))
+    session = Session(folder.new("kept", built_in(system)), folder)
+    session.submit(f"add Beast hp=9 {SHEETS[system].format(n=1)}")
+    library.change(replace(session.fight.combatants[0], name=f"Beast of {number}") for number in range(entries))
+
+
+def fill_folder(folder, system, fights):
+    saved = sample_fight(folder, "old", built_in(system))
+    for number in range(fights):
+        saved.name = f"Old fight {number}"
+        folder.create(saved)
+
+
+def write_roster(path, rows):
+    path.write_text("name,hp,init,init_bonus,note\n" + "".join(f"New{name_of(n)},9,1,2,Row {n}\n" for n in range(rows)))
+    return path

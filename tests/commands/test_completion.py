@@ -1,0 +1,27 @@
+import pytest
+
+from tracker.commands.completion import complete
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("dam", "damage "),
+        ("damage gob", "damage Goblin 1 "),
+        ("damage ana,gob", "damage ana,Goblin 1 "),
+        ("condition poi", "condition poisoned "),
+        ("equip Ana heavy s", "equip Ana Heavy Shield "),
+        ("equip full", "equip Fullplate "),
+        ("attack Ana w", "attack Ana with "),
+        ("attack Ana by Hexer with ", "attack Ana by Hexer with Wither "),
+        ("set Ana fort_s", "set Ana fort_save="),
+        ("weapon Ana Axe vs=r", "weapon Ana Axe vs=reflex "),
+        ("add Bo gear=Jack,li", "add Bo gear=Jack,Light Shield "),
+        ("add hex", "add Hexer "),
+        ("rule block_timing=h", "rule block_timing=hit "),
+        ("unequip Bram l", "unequip Bram Light Shield "),
+    ],
+)
+def test_tab_takes_the_likeliest_candidate(game, typed, first):
+    fight = game(lines="keep Hexer", sample=True)
+    assert complete(fight.controller.scope([fight.who("Ana").id]), typed)[0].line == first

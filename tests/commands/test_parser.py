@@ -1,0 +1,125 @@
+import pytest
+
+from tracker.commands.parser import parse
+
+CAST = (
+    'add Goblin; add Goblin x3; add Guard 2; add Orc; add Orc Chief; add Dragon 6; add Éowyn 龍 party; add "Task Force"'
+)
+
+
+@pytest.fixture
+def read(game):
+    """With the cursor on the Orc."""
+    fight = game(lines=CAST)
+
+    def run(line):
+        args = parse(fight.controller.scope([fight.who("Orc").id]), line).args
+        return {**args, "who": [fight.fight.find(each).name for each in args.get("who", ())]}
+
+    run.fight = fight
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "who", "amount"),
+    [
+        ("DAMAGE orc 3", ["Orc"], "3"),
+        ("damage orc chief 2d6 + 1", ["Orc Chief"], "2d6+1"),
+        ("damage Goblin 2 5", ["Goblin 2"], "5"),
+        ('damage "Goblin" 2', ["Goblin"], "2"),
+        ("damage go2 5", ["Goblin 2"], "5"),
+        ("damage g3,g4 5", ["Goblin 3", "Goblin 4"], "5"),
+        ('damage g4, "Orc Chief" 5', ["Goblin 4", "Orc Chief"], "5"),
+        ("damage gob1-3 5", ["Goblin", "Goblin 2", "Goblin 3"], "5"),
+        ("damage orc* 5", ["Orc", "Orc Chief"], "5"),
+        ("damage party 5", ["Éowyn 龍"], "5"),
+        ("damage eow 5", ["Éowyn 龍"], "5"),
+        ("damage d6", ["Orc"], "1d6"),
+        ("damage d6 +3", ["Orc"], "1d6+3"),
+        ("damage d6 3", ["Dragon 6"], "3"),
+        ("damage orc type=fire 5", ["Orc"], "5"),
+        ("damage Task Force 5 half", ["Task Force"], "5"),
+    ],
+)
+def test_who_and_how_much(read, line, who, amount):
+    assert (read(line)["who"], read(line)["amount"]) == (who, amount)
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("damage Goblin 2", "names Goblin 2 and lacks an amount"),
+        ("damage g2 5", "Goblin 2 or Guard 2"),
+        ("damage troll 5", 'Nobody here is called "troll"'),
+        ("damage orc lots", '"lots" is not a number or dice'),
+        ("damage orc -5", "cannot be negative"),
+        ("damage orc 99999999999999999999999", "too large"),
+        ("condition go2 3", "lacks a condition"),
+        ("condition foes", "lacks a condition"),
+        ("condition Orc 2", "lacks a condition"),
+        ("condition Orc Chief", "names Orc Chief"),
+        ("condition Orc Chief 2", "names Orc Chief"),
+        ("rename eow", "lacks a name"),
+        ("weapon Orc Chief vs=will", "names Orc Chief"),
+        ("damage drgon 6 1", "try Dragon 6"),
+        ("damge orc 5", "try damage"),
+        ("weapon Orc Chief Axe vs=will", 'weapon "Orc Chief" "Axe" or weapon "Orc" "Chief Axe"'),
+        ("condition troll prone", "troll"),
+        ("add Bob hp=9 prty", "try party"),
+        ("add Bob hp=9 hp=8", "twice"),
+        ("add Bob x1001", "at most 1,000"),
+        ("add Bob x0", "x1 or more"),
+        ("add Bob note=hates the party", "in quotes"),
+        ('add "Bob', "quote is left open"),
+        ("add Bo\x1b[31mb", "control character"),
+        ("add B\udcffb", "control character"),
+        ("add " + "b" * 61, "too long"),
+        ("rename Orc goblin 2", "Goblin 2 already".lower()),
+        ("equip Orc h", "Harness, Hauberk or Heavy Shield"),
+        ("next please", "more than next takes"),
+        ("attack Orc", "nobody's turn"),
+    ],
+)
+def test_a_bad_line_gets_one_sentence_and_changes_nothing(read, line, says):
+    message = read.fight.refused(line)
+    assert says in message
+    assert "\n" not in message
+
+
+@pytest.mark.parametrize("line", ["damage Imp 2 5", "damage imp2 5", "remove Imp 2", "damage Imp 2"])
+def test_the_name_of_a_removed_copy_means_nobody_else(game, line):
+    assert "mp" in game(lines="add Imp; add Imp x20; add Imp Lord x2; remove Imp 2").refused(line)
+
+
+def test_a_name_beats_a_keyword(read):
+    assert read("remove Task Force") == {"who": ["Task Force"], "fields": {}}
+    assert read("remove Task Force force")["force"]
+
+
+@pytest.mark.parametrize("name", ["[/]", "Éowyn 龍", "D'Arcy", "=1+1", "Hidden Blade", "{0}", "X1", "Bob, the Great"])
+def test_a_name_is_kept_as_typed(game, name):
+    fight = game(lines=f"add {name} hp=9")
+    assert fight.play(f"damage {name} 2") == f"{name} takes 2, now 7/9"
+
+
+def test_fields_take_spaces_lists_and_quotes(game):
+    fight = game(
+        lines='add Bo Hp = 9 gear=jack, heavy shield resist=Fire, cold Init-Bonus=+2 note="say ""hi"" party" hidden'
+    )
+    assert (fight["Bo"]["gear"], fight["Bo"]["note"]) == (["Jack", "Heavy Shield"], 'say "hi" party')
+    assert (fight.who("Bo").sheet.stats["resist"], fight["Bo"]["side"], fight["Bo"]["hidden"]) == (
+        ["fire", "cold"],
+        "foe",
+        True,
+    )
+
+
+def test_attack_clauses_come_in_any_order(read):
+    read.fight.play('weapon "Orc Chief" Great Axe vs=will')
+    args = read("attack eow adv with great +2 by Orc Chief damage=1d6")
+    assert (args["with"], args["plus"], args["fields"]) == ("Great Axe", 2, {"damage": "1d6", "adv": True})
+
+
+def test_a_number_after_of_is_the_rounds_unless_it_is_part_of_the_name(read):
+    assert read("condition dazed of=Orc Chief 2")["count"] == 2
+    assert read("condition dazed of=Goblin 2")["count"] is None

@@ -1,0 +1,82 @@
+"""A fight to play lines against, as a script would."""
+
+import orjson
+import pytest
+
+from rules import odds
+from rules.errors import Refusal
+from rules.figures import attacks
+from rules.systems import TITLES
+from tracker import players
+from tracker.controller import Controller, sample_fight
+from tracker.games import find_game
+from tracker.state import state
+
+GAMES = list(TITLES)
+THREE = "add A hp=20 init=20 party; add B hp=20 init=15; add C hp=20 init=10"
+
+
+class Game:
+    def __init__(self, folder, system, name="fight", sample=False):
+        self.folder, system = folder, find_game(str(system))
+        self.path = folder.create(sample_fight(folder, name, system) if sample else folder.new(name, system))
+        self.controller = Controller(folder, self.path, seed=1)
+
+    def play(self, lines):
+        """Lines are separated by `; `. Returns the last reply."""
+        for line in filter(None, lines.split("; ")):
+            message = self.controller.submit(line).message
+        assert not self.controller.unsaved
+        return message
+
+    def refused(self, line):
+        before = self.state, self.path.read_bytes()
+        with pytest.raises(Refusal) as refusal:
+            self.controller.submit(line)
+        assert refusal.value.__cause__ is None, "a bug, not a refusal"
+        assert (self.state, self.path.read_bytes()) == before
+        return str(refusal.value)
+
+    def reopen(self):
+        self.controller.close()
+        self.controller = Controller(self.folder, self.path, seed=1)
+
+    @property
+    def fight(self):
+        return self.controller.fight
+
+    @property
+    def state(self):
+        return state(self.fight, self.controller.question)
+
+    @property
+    def seen(self):
+        return players.view(self.controller.ledger)
+
+    @property
+    def seen_text(self):
+        return orjson.dumps(self.seen).decode()
+
+    @property
+    def order(self):
+        return [who.name for who in self.fight.combatants]
+
+    @property
+    def turn(self):
+        return self.state["round"], self.state["active"]
+
+    @property
+    def asks(self):
+        question = self.state["question"]
+        return question and f"{question['key']} {question['who']}"
+
+    def who(self, name):
+        return next(who for who in self.fight.combatants if who.name == name)
+
+    def odds(self, attacker, target, edge=0):
+        attacker = self.who(attacker)
+        return odds.odds(self.fight, attacker, self.who(target), attacks(self.fight, attacker)[0], edge)
+
+    def __getitem__(self, name):
+        found = next(each for each in self.state["combatants"] if each["name"] == name)
+        return {**found["defenses"], **found["pools"], **found}

@@ -1,0 +1,74 @@
+import pytest
+
+DUEL = "add Ana hp=30 init=9 party; add Orc hp=30 init=1 ac=12 sr=8; start"
+
+
+@pytest.mark.parametrize(
+    ("fields", "against", "tally"),
+    [
+        ("", "AC", None),
+        ("tier=advanced", "AC", "ap_used"),
+        ("tier=advanced vs=sr", "SR", "ap_used"),
+        ("tier=power vs=ac", "AC", "ap_spent"),
+        ("tier=partial vs=sr", "SR", "ap_spent"),
+        ("tier=full", "SR", "ap_burnt"),
+    ],
+)
+def test_each_tier_has_its_defense_and_its_price_even_on_a_miss(game, fields, against, tally):
+    fight = game("sophia", f"{DUEL}; weapon Ana Moon Cut damage=1 {fields}")
+    assert f"with Moon Cut, against {against}" in fight.play("attack Orc")
+    fight.play("2")
+    assert [name for name in ("ap_used", "ap_spent", "ap_burnt") if fight["Ana"][name]] == [tally] * bool(tally)
+
+
+@pytest.mark.parametrize(
+    "line", ["weapon Ana X vs=sr", "weapon Ana X tier=major", "attack Orc vs=sr", "weapon Ana X spell"]
+)
+def test_an_attack_against_the_tiers_is_refused(game, line):
+    assert "vs=" in (message := game("sophia", DUEL).refused(line)) or "always targets AC" in message
+
+
+def test_end_returns_only_used_points(game):
+    fight = game("sophia", f"{DUEL}; spend Ana ap; spend Ana ap_spent; end")
+    assert (fight["Ana"]["ap"], fight["Ana"]["ap_spent"]) == (2, 1)
+
+
+def test_super_heavy_halves_each_score_but_not_a_negative_one(game):
+    fight = game(
+        "sophia", "gear Plate type=super_heavy ac=2; add Ana hp=9 agility=5 intellect=-3 strength=1 gear=Plate"
+    )
+    assert (fight["Ana"]["ac"], fight["Ana"]["sr"], fight["Ana"]["conditions"]) == (14, 7, ["slow"])
+
+
+def test_hp_given_with_gear_is_what_shows(game):
+    fight = game("sophia", "add Ana hp=9 gear=Coat of Mail")
+    assert (fight["Ana"]["hp"], fight["Ana"]["max_hp"]) == (9, 9)
+
+
+@pytest.mark.parametrize("history", ["damage Ana 1; heal Ana 1", "start; end"])
+def test_armor_fills_up_only_the_never_wounded_before_the_first_start(game, history):
+    assert game("sophia", f"add Ana hp=10 init=1; {history}; equip Ana Coat of Mail")["Ana"]["hp"] == 10
+
+
+def test_armor_changes_the_chance_to_dodge_and_a_timed_slow_forbids_it(game):
+    fight = game(
+        "sophia", f"{DUEL}; gear Silk type=light dodge=10 strength=0; equip Orc Silk; attack Orc damage=3; 19; yes"
+    )
+    fight.play("11; next; next; condition Orc slow 1")
+    assert fight["Orc"]["hp"] == 27
+    assert "cannot dodge: slow" in fight.play("attack Orc damage=3; 19")
+
+
+def test_reduction_comes_off_a_conditions_damage(game):
+    fight = game("sophia", f"{DUEL}; equip Orc Old Breastplate; condition Orc burning damage=5; next")
+    assert fight["Orc"]["hp"] == 27
+
+
+def test_the_base_defense_is_a_house_rule(game):
+    assert game("sophia", "add Ana hp=9 agility=1; rule base_defense=8")["Ana"]["ac"] == 9
+
+
+def test_auto_casts_the_incantation_that_deals_most_and_the_cheaper_in_a_tie(game):
+    fight = game("sophia", f"{DUEL}; set Ana auto; weapon Ana Bolt spell vs=sr damage=2; attack Orc; 1")
+    fight.play("attack Orc full_damage=3; 1")
+    assert (fight["Ana"]["ap_spent"], fight["Ana"]["ap_burnt"]) == (1, 1)

@@ -1,0 +1,74 @@
+import pytest
+
+DEFENSES = ("fortitude", "reflex", "will", "determination")
+# Fortitude, Reflex, Will, Determination and cost, from the author's table.
+ARMORS = {
+    "Clothes": (0, 3, 6, 0, 2),
+    "Outfit": (0, 0, 6, 3, 4),
+    "Gear": (3, 0, 6, 0, 6),
+    "Jack": (0, 6, 3, 0, 5),
+    "Leathers": (0, 6, 0, 3, 10),
+    "Coat": (3, 6, 0, 0, 15),
+    "Harness": (0, 0, 3, 6, 8),
+    "Mail": (0, 3, 0, 6, 12),
+    "Hauberk": (3, 0, 0, 6, 16),
+    "Cuirass": (6, 0, 3, 0, 10),
+    "Battlegear": (6, 3, 0, 0, 15),
+    "Fullplate": (6, 0, 0, 3, 20),
+    "Light Shield": (0, 0, 0, 0, 4),
+    "Heavy Shield": (0, 0, 0, 0, 12),
+}
+DUEL = "add Ana hp=30 init=1 party; add Orc hp=9 init=9 attack=Axe damage=4 vs=will; start"
+
+
+@pytest.mark.parametrize(("name", "row"), ARMORS.items())
+def test_each_item_gives_and_costs_what_the_table_says(game, name, row):
+    fight = game(lines=f"add Ana hp=9; equip Ana {name}")
+    assert tuple(fight["Ana"][each] - 10 for each in DEFENSES) == row[:4]
+    assert any(
+        line.startswith(f"{name}:") and line.endswith(f" {row[4]} kp") for line in fight.play("gear").split("\n")
+    )
+    fight.play("set Ana proficient=none")
+    assert tuple(fight["Ana"][each] - 10 for each in DEFENSES) == tuple(3 * (bonus == 6) for bonus in row[:4])
+
+
+@pytest.mark.parametrize(
+    ("setup", "offer"),
+    [
+        ("equip Ana Light Shield", "d20 + 4? Costs 1 of 2"),
+        ("equip Ana Heavy Shield; set Ana will_save=2 will_mod=1 ref_save=9 gear=Clothes,Heavy Shield", "d20 + 11?"),
+        ("equip Ana Ward", "d20 + 8?"),
+        ("equip Ana Ward attuned", "d20 + 9?"),
+        ("equip Ana Ward attuned; set Ana proficient=plate", "d20 + 4? Costs 2 of 2"),
+        ("equip Ana Light Shield; condition Ana dazed will=-2", "d20 + 2?"),
+    ],
+)
+def test_a_block_adds_the_save_the_ability_and_the_shield(game, setup, offer):
+    fight = game(lines=f"{DUEL}; gear Ward like=Heavy Shield attunement=1; {setup}; attack Ana")
+    assert offer in fight.state["question"]["text"]
+
+
+@pytest.mark.parametrize("vs", DEFENSES)
+def test_a_shield_blocks_attacks_on_every_defense(game, vs):
+    assert game(lines=f"{DUEL}; equip Ana Light Shield; attack Ana vs={vs}").asks == "block Ana"
+
+
+@pytest.mark.parametrize(("natural", "hp"), [(1, 30), (20, 26)])
+def test_a_natural_roll_spends_the_reaction_but_needs_no_block_roll(game, natural, hp):
+    fight = game(lines=f"{DUEL}; equip Ana Light Shield; attack Ana; yes; {natural}")
+    assert (fight.asks, fight["Ana"]["hp"], fight["Ana"]["reactions"]) == (None, hp, 1)
+
+
+def test_one_who_is_down_is_not_asked_and_the_log_says_why(game):
+    assert "cannot block: is down" in game(lines=f"{DUEL}; equip Ana Light Shield; damage Ana 30").play("attack Ana")
+
+
+def test_a_critical_is_noted_or_by_house_rule_doubled(game):
+    fight = game(lines=DUEL)
+    assert "critical threat" in fight.play("attack Ana; 20")
+    fight.play("rule critical=double; attack Ana; 20")
+    assert fight["Ana"]["hp"] == 30 - 4 - 8
+
+
+def test_a_total_of_twenty_is_not_a_natural_twenty(game):
+    assert game(lines=f"{DUEL}; set Ana will=25; attack Ana; =20")["Ana"]["hp"] == 30

@@ -1,0 +1,145 @@
+"""Odds against icepool, which shares no code with the rules."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+from icepool import Die, d, highest, lowest
+
+from rules import advice
+from rules.errors import NoOdds
+from rules.numbers import shown
+
+
+def chance(die):
+    return Fraction(die.probability(True))
+
+
+class Case:
+    """A random attack, and what it should come to once the chance of each outcome is known."""
+
+    def __init__(self, seed):
+        self.pick = pick = Random(seed)
+        self.bonus, self.edge = pick.randint(-3, 9), pick.choice([0, 0, 1, -1])
+        self.count, self.sides, self.plus = pick.randint(1, 3), pick.choice([4, 6, 8]), pick.randint(-3, 3)
+        self.hp, self.reduction = pick.randint(1, 15), pick.randint(0, 2)
+        self.resists, self.half = pick.random() < 0.3, pick.random() < 0.3
+        self.attack = (
+            f"bonus={self.bonus} damage={self.count}d{self.sides}{self.plus:+} type=fire" + " miss=half" * self.half
+        )
+        self.target = f"hp={self.hp} reduction={self.reduction}" + " resist=fire" * self.resists
+        self.damage = self.count @ d(self.sides) + self.plus
+
+    def die(self, sides):
+        return {0: d(sides), 1: highest(d(sides), d(sides)), -1: lowest(d(sides), d(sides))}[self.edge]
+
+    def through(self, damage):
+        return damage.map(lambda n: max(0, (max(0, n) // 2 if self.resists else n) - self.reduction))
+
+    def expected(self, hits):
+        """`hits` pairs the chance of each kind of hit with its damage."""
+        hit = sum(p for p, _ in hits)
+        missed = self.damage.map(lambda n: max(0, n) // 2) if self.half else Die([0])
+        cases = [(p, self.through(damage)) for p, damage in [*hits, (1 - hit, missed)]]
+        return (
+            hit,
+            sum(p * Fraction(die.mean()) for p, die in cases),
+            sum(p * chance(die >= self.hp) for p, die in cases),
+        )
+
+    def check(self, fight, *options):
+        """The defender takes the option with the least mean damage, the first in a tie."""
+        found = fight.odds("A", "B", self.edge)
+        assert (found.hit, found.mean_damage, found.down) == min(map(self.expected, options), key=lambda each: each[1])
+        assert sum(found.damage.values()) == 1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_trinity(game, seed):
+    case = Case(seed)
+    save, shield, double = case.pick.randint(0, 6), case.pick.choice([0, 4, 8]), case.pick.random() < 0.5
+    gear = {0: "Jack", 4: "Jack,Light Shield", 8: "Jack,Heavy Shield"}[shield]
+    fight = game("trinity", f"add A hp=9 {case.attack} vs=reflex; add B {case.target} ref_save={save} gear={gear}")
+    fight.play(f"rule critical={'double' if double else 'note'}")
+    normal = case.damage.map(lambda n: max(1, n))
+    critical = chance(case.die(20) == 20), case.damage.map(lambda n: max(1, 2 * n)) if double else normal
+
+    def against(defense):
+        plain = case.die(20).map(lambda n: (n + case.bonus >= defense) if 1 < n < 20 else False)
+        return [(chance(plain), normal), critical]
+
+    case.check(fight, against(16 + save), *[against(d(20) + save + shield)] * bool(shield))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sophia(game, seed):
+    case = Case(seed)
+    agility, dodge = case.pick.randint(-1, 5), case.pick.choice([0, 25, 60])
+    fight = game("sophia", f"add A hp=9 {case.attack}; add B {case.target} agility={agility} dodge_chance={dodge}")
+    hit = chance(case.die(20) + case.bonus >= 10 + agility)
+    case.check(fight, [(hit, case.damage)], [(hit * chance(d(100) > dodge), case.damage)])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_markhor(game, seed):
+    case = Case(seed)
+    block, dodge = (Fraction(case.pick.randint(500, 2000), 100) for _ in range(2))
+    skills = f"might=2 coordination=-1 {case.attack}"
+    fight = game("markhor", f"add A hp=9 {skills}; add B {case.target} block={shown(block)} dodge={shown(dodge)}")
+
+    def against(rate, skill):
+        roll, digit = case.die(24) + case.bonus + skill, int(rate * 10) % 10
+        return [(chance(roll > int(rate)) + chance(roll == int(rate)) * chance(d(10) > digit), case.damage)]
+
+    case.check(fight, against(block, 2), against(dodge, -1))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_d20(game, seed):
+    case = Case(seed)
+    ac = case.pick.randint(2, 28)
+    fight = game("d20", f"add A hp=9 {case.attack}; add B {case.target} ac={ac}")
+    plain = chance(case.die(20).map(lambda n: 1 < n < 20 and n + case.bonus >= ac))
+    critical = chance(case.die(20) == 20), case.damage + case.count @ d(case.sides)
+    case.check(fight, [(plain, case.damage), critical])
+
+
+def test_a_prompt_after_the_roll_weighs_what_was_rolled(game):
+    fight = game(
+        lines="rule block_timing=hit; add A hp=9 init=9; add B hp=9 init=1 gear=Light Shield; start; attack B; 12"
+    )
+    outlooks = fight.controller.question.outlooks()
+    assert (outlooks["yes"].hit, outlooks["take"].hit) == (Fraction(8, 20), 1)
+
+
+def test_one_without_figures_is_named(game):
+    with pytest.raises(NoOdds, match="Pia"):
+        game(lines="add A hp=9; add Pia party").odds("A", "Pia")
+
+
+def test_huge_damage_has_no_odds_but_still_gets_its_choice_made(game):
+    fight = game(lines="add A hp=9 init=9 damage=1000d1000 vs=will; add B hp=9 init=1 auto gear=Heavy Shield; start")
+    with pytest.raises(NoOdds, match="too large"):
+        fight.odds("A", "B")
+    fight.play("attack B; 10")
+    assert fight.asks == "block_roll B"
+
+
+def test_advice_counts_a_reaction_only_once(game):
+    fight = game(lines="add A party hp=99 reactions=1 gear=Heavy Shield; add Orc x2 hp=9 damage=10 vs=will")
+    blocked, unblocked = Fraction(11 * 12 // 2 + 20, 400), Fraction(11, 20)
+    assert advice.damage_per_round(fight.fight, fight.who("A")) == pytest.approx(10 * (blocked + unblocked))
+
+
+@pytest.mark.parametrize(
+    ("system", "stats", "item", "warning"),
+    [
+        ("trinity", "proficient=cloth", "Fullplate", "not proficient"),
+        ("sophia", "", "Coat of Mail", "slow"),
+        ("markhor", "", "Tank Helm", "not trained"),
+    ],
+)
+def test_advice_flags_what_an_item_would_cost(game, system, stats, item, warning):
+    fight = game(system, f"add A hp=9 {stats}")
+    fittings = advice.try_on(fight.fight, fight.who("A"), fight.fight.system.catalogue)
+    assert next(each.warnings for each in fittings if each.item.name == item) == [warning]

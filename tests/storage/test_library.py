@@ -1,0 +1,63 @@
+from concurrent.futures import ProcessPoolExecutor
+
+from rules.encounter import Combatant, Sheet
+from rules.systems import built_in
+from tracker.storage.library import Library
+
+
+def test_a_kept_sheet_is_unhurt_rested_and_without_its_number(game):
+    lines = "gear Sunplate like=Fullplate attunement=2; add Orc x2 hp=9 init=4 gear=Sunplate attuned"
+    game(lines=f"{lines}; damage o2 3; spend o2 reactions; condition o2 prone; keep o2")
+    fight = game(lines="add orc; add Bo hp=1; equip Bo sunp")
+    assert [fight["Orc"][key] for key in ("hp", "reactions", "conditions", "fortitude", "initiative")] == [
+        9,
+        2,
+        [],
+        18,
+        None,
+    ]
+    assert fight["Bo"]["fortitude"] == 16
+
+
+def test_kept_dice_are_rolled_anew(game):
+    game(lines="add Rat hp=10d10; keep Rat")
+    fight = game(lines="add Rat x8")
+    assert len({fight[name]["hp"] for name in fight.order}) > 1
+
+
+def test_kept_dice_follow_the_armor_and_a_number_in_a_name_stays(game):
+    game("sophia", "add Agent 47 hp=1d1; equip Agent Coat of Mail; keep Agent")
+    assert game("sophia", "add Agent 47")["Agent 47"]["hp"] == 7
+
+
+def test_changing_the_library_never_changes_a_fight(game):
+    fight = game(lines="add Orc hp=9; keep Orc; remove Orc; add Orc")
+    game(lines="add Orc hp=50; keep Orc")
+    fight.reopen()
+    fight.play("undo; redo")
+    assert fight["Orc"]["hp"] == 9
+
+
+def test_each_game_has_its_own(game):
+    game(lines="add Orc hp=9; keep Orc")
+    assert game("d20", "add Orc")["Orc"]["hp"] is None
+
+
+def keep_many(path, prefix):
+    library = Library(path, built_in("trinity"))
+    for number in range(40):
+        library.change([Combatant(0, f"{prefix}{number}", Sheet())])
+
+
+def test_two_writers_lose_nothing(folder):
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(keep_many, [folder.path] * 2, "ab"))
+    assert len(Library(folder.path, built_in("trinity")).search("creatures", "")) == 80
+
+
+def test_a_damaged_library_is_never_overwritten_and_does_not_stop_the_fight(game):
+    fight = game(lines="add Orc hp=9; keep Orc")
+    fight.controller.library.path.write_text("{")
+    assert "library is damaged" in fight.refused("keep Orc")
+    assert "library is damaged" in fight.play("add Imp hp=3")
+    assert fight.controller.library.path.read_text() == "{"

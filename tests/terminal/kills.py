@@ -1,0 +1,67 @@
+"""Kills the program at random moments and checks the save: python -m tests.terminal.kills 500"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+from tests.helpers import Game
+from tests.terminal.pty_driver import Terminal, has, turnkeeper
+from tracker.storage.folder import Folder
+
+FULL = 900_000
+
+
+def on_screen(folder, wait):
+    """The HP that was shown last."""
+    with Terminal(turnkeeper(folder.path, "open", "fight"), 80, 24) as terminal:
+        terminal.launch(has("Round 1"))
+        end = time.perf_counter() + wait
+        while time.perf_counter() < end:
+            terminal.send("d1\r")
+            time.sleep(0.002)
+        terminal.process.kill()
+        terminal.process.wait()
+        # A row cut off in the middle of its painting may mix two numbers, so the lowest whole log line counts.
+        shown = re.findall(rf"^ +Ogre takes 1, now (\d+)/{FULL}", terminal.drain(), re.MULTILINE)
+    return min(map(int, shown), default=FULL)
+
+
+def through_run(folder, wait):
+    command = turnkeeper(folder.path, "run", "fight", "--json")
+    with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output) as process:
+        process.stdin.write(b"damage Ogre 1\n" * 2000)
+        process.stdin.flush()
+        while not Path(f"/proc/self/fd/{output.fileno()}").stat().st_size:
+            assert process.poll() is None
+            time.sleep(0.002)
+        time.sleep(wait)
+        process.kill()
+        process.wait()
+        output.seek(0)
+        whole_lines = output.read().split(b"\n")[:-1]
+    return json.loads(whole_lines[-1])["combatants"][0]["hp"] if whole_lines else FULL
+
+
+def kill_repeatedly(folder, count):
+    """Returns how many actions were saved in all."""
+    fight, random = Game(folder, "trinity"), Random(1)
+    fight.play(f"add Ogre hp={FULL} init=1; start")
+    fight.controller.close()
+    for number in range(count):
+        shown = (on_screen, through_run)[number % 2](folder, random.uniform(0.005, 0.08))
+        ledger = folder.read(fight.path).ledger
+        saved = ledger.fight.combatants[0].hp
+        assert saved <= shown, f"kill {number}: {shown} HP was shown, but the save has {saved}"
+        assert ledger.history.position == 2 + FULL - saved
+    return FULL - saved
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as saves:
+        actions = kill_repeatedly(Folder(Path(saves)), int(sys.argv[1]))
+    print(f"{sys.argv[1]} kills during {actions:,} actions: no save damaged, nothing shown was lost")

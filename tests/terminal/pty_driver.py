@@ -1,0 +1,135 @@
+"""Drive a terminal program through a pty and time what it paints (Linux; needs pyte).
+
+Output is stamped on arrival and parsed only once the program is quiet, so parsing is never timed.
+"""
+
+import fcntl
+import os
+import pty
+import queue
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import pyte
+
+Shows = Callable[[str], bool]
+QUIET_S = 0.06
+TIMEOUT_S = 15
+
+
+class Screen(pyte.Screen):
+    def report_device_status(self, *args: Any, **kwargs: Any) -> None:
+        """Ignore status queries: pyte raises on the private ones."""
+
+
+class Terminal:
+    """One program on one pty. Times are in milliseconds."""
+
+    def __init__(self, argv: Sequence[str], columns: int = 120, rows: int = 40, **more_env: str) -> None:
+        self._screen = Screen(columns, rows)
+        self._stream = pyte.ByteStream(self._screen)
+        self._chunks: queue.SimpleQueue[tuple[float, bytes]] = queue.SimpleQueue()
+        self._fd, child = pty.openpty()
+        fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        env = {
+            k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "PYTHONDONTWRITEBYTECODE", "NO_COLOR")
+        }
+        env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8", **more_env}
+        self._started = time.perf_counter()
+        self.process = subprocess.Popen(argv, stdin=child, stdout=child, stderr=child, env=env, start_new_session=True)
+        os.close(child)
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def _read(self) -> None:
+        try:
+            while data := os.read(self._fd, 1 << 16):
+                self._chunks.put((time.perf_counter(), data))
+        except OSError:
+            pass  # the program has exited
+
+    def _until_quiet(self, deadline: float) -> list[tuple[float, bytes]]:
+        chunks = []
+        try:
+            while time.perf_counter() < deadline:
+                chunks.append(self._chunks.get(timeout=QUIET_S))
+        except queue.Empty:
+            pass
+        return chunks
+
+    def _wait(self, shows: Shows, since: float) -> float:
+        deadline, seen = time.perf_counter() + TIMEOUT_S, None
+        while seen is None:
+            exited = not self._reader.is_alive()
+            for stamp, data in self._until_quiet(deadline):
+                self._stream.feed(data)
+                if seen is None and shows(self.text()):
+                    seen = stamp
+            if seen is None and (exited or time.perf_counter() > deadline):
+                raise TimeoutError(f"{self.text()}\nthe expected text never appeared")
+        return (seen - since) * 1000
+
+    def text(self) -> str:
+        rows = (self._screen.buffer[y] for y in range(self._screen.lines))
+        return "\n".join("".join(row[x].data for x in range(self._screen.columns)) for row in rows)
+
+    def launch(self, shows: Shows) -> float:
+        return self._wait(shows, self._started)
+
+    def press(self, keys: str, shows: Shows) -> float:
+        if shows(self.text()):
+            raise ValueError(f"{self.text()}\nthe expected text was there before {keys!r}")
+        start = time.perf_counter()
+        os.write(self._fd, keys.encode())
+        return self._wait(shows, start)
+
+    def send(self, keys: str) -> None:
+        os.write(self._fd, keys.encode())
+
+    def drain(self) -> str:
+        """The screen once the program is quiet."""
+        for _, data in self._until_quiet(time.perf_counter() + TIMEOUT_S):
+            self._stream.feed(data)
+        return self.text()
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._screen.resize(rows, columns)
+        fcntl.ioctl(self._fd, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        self.process.send_signal(signal.SIGWINCH)
+
+    def colors(self) -> set[str]:
+        return {color for row in self._screen.buffer.values() for cell in row.values() for color in (cell.fg, cell.bg)}
+
+    def peak_mb(self) -> float:
+        with Path(f"/proc/{self.process.pid}/status").open(encoding="ascii") as status:
+            return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """Ends the program as a crash would, with SIGKILL."""
+        self.process.kill()
+        self.process.wait()
+        self._reader.join(1)
+        os.close(self._fd)
+
+
+def active(name: str) -> Shows:
+    return lambda text: any(name in line.partition("▶")[2][:40] for line in text.splitlines())
+
+
+def has(*parts: str) -> Shows:
+    return lambda text: all(part in text for part in parts)
+
+
+def turnkeeper(saves: object, *words: object) -> list[str]:
+    return [sys.executable, "-m", "tracker", "--saves", str(saves), *map(str, words)]

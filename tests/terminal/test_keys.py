@@ -1,0 +1,101 @@
+"""The real program on a real pty, where keys come in bursts."""
+
+import pytest
+
+from tests.helpers import THREE
+from tests.terminal.pty_driver import Terminal, active, has, turnkeeper
+
+
+@pytest.fixture
+def opened(game, folder):
+    terminals = []
+
+    def open_fight(lines, **env):
+        game(lines=lines, name="Ford").controller.close()
+        terminals.append(Terminal(turnkeeper(folder.path, "open", "Ford"), 80, 24, **env))
+        return terminals[-1]
+
+    yield open_fight
+    for each in terminals:
+        each.__exit__()
+
+
+def typed_lines(folder):
+    return [action.line for action in folder.read(folder.find("Ford")).ledger.history.newest_first()][::-1]
+
+
+def test_a_long_burst_is_read_key_for_key_even_if_typed_before_the_app_is_up(opened, folder):
+    terminal = opened(f"{THREE.replace('hp=20', 'hp=9000')}; start")
+    terminal.send("d11\rnd129\x7f\rn" * 30 + ":roll 1\r")
+    terminal.launch(has("Rolled 1"))
+    assert typed_lines(folder)[5:-1] == ["damage 11", "next", "damage 12", "next"] * 30
+
+
+def test_a_burst_runs_through_prompts_forms_and_the_palette(opened, folder):
+    terminal = opened(f"{THREE}; equip B Light Shield; start")
+    terminal.launch(active("A"))
+    terminal.press("ab\ry15\r2\r3\r" + "\x10rename\r[/]\r" + "+\rÉowyn 龍\r\r\r7\r1\x13" + "?qn", active("B"))
+    assert has("[/]", "Éowyn 龍", "7/7", "17/20")(terminal.text().replace("龍 ", "龍"))
+    assert typed_lines(folder)[-4:] == ["attack b", "rename [/]", 'add "Éowyn 龍" hp="7" init="1"', "next"]
+
+
+def test_escape_followed_at_once_by_a_key_is_both(opened):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.press("d5\x1bn", active("B"))
+    assert "15/20" not in terminal.text()
+
+
+def test_a_paste_is_command_lines_and_stops_at_a_refusal(opened, folder):
+    terminal = opened(THREE)
+    terminal.launch(has("Set-up"))
+    terminal.press(
+        "\x1b[200~# notes\r\nadd Quin hp=3 init=1\rstart\rdamge A 1\rremove all\r\x1b[201~", has("The 1 line after it")
+    )
+    assert typed_lines(folder)[-2:] == ["add Quin hp=3 init=1", "start"]
+
+
+def test_the_mouse_moves_the_cursor_and_presses_the_footers_keys(opened):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.press("\x1b[<0;12;5M\x1b[<0;12;5m", has("─ C ─"))
+    terminal.press("\x1b[<0;4;24M\x1b[<0;4;24m", active("B"))
+    assert "─ B ─" in terminal.text()
+
+
+def test_a_resize_to_20_by_5_and_back_leaves_it_playable(opened):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.resize(20, 5)
+    terminal.press("n", active("B"))
+    terminal.resize(80, 24)
+    terminal.press("n", lambda text: active("C")(text) and "? help" in text)
+    assert terminal.text().count("▶") == 1
+
+
+def test_no_color_uses_none(opened):
+    terminal = opened(f"{THREE}; start; damage B 15", NO_COLOR="1")
+    terminal.launch(active("A"))
+    assert terminal.colors() == {"default"}
+
+
+def test_the_first_launch_plays_a_sample_in_one_key_and_a_killed_prompt_comes_back(folder):
+    with Terminal(turnkeeper(folder.path), 80, 24) as terminal:
+        terminal.launch(has("Sample fight"))
+        terminal.press("\r", active("Goblin 1"))
+        terminal.press("aana\r", has("Block with Heavy Shield, d20 + 11? Costs 1 of 2 reactions.", "y block (hit 28%)"))
+    with Terminal(turnkeeper(folder.path), 80, 24) as terminal:
+        terminal.launch(has("at a prompt"))
+        terminal.press("\r", has("Ana can react"))
+        terminal.send("q")
+        assert terminal.process.wait(10) == 0
+
+
+def test_watch_follows_the_fight_and_shows_no_secret(game, folder):
+    fight = game(lines=f"{THREE}; add Spy hp=3 init=1 hidden; start", name="Ford")
+    with Terminal(turnkeeper(folder.path, "watch", "Ford"), 80, 24) as terminal:
+        terminal.launch(active("A"))
+        fight.play("damage B 11; next")
+        terminal.launch(active("B"))
+        assert has("bloodied", "Next: C", "20/20")(terminal.text())
+        assert not any(secret in terminal.text() for secret in ("Spy", "9/20"))

@@ -1,0 +1,169 @@
+"""Whatever is typed or brought in is accepted or refused: anything but a `Refusal` fails these tests."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.dice import parse_dice
+from rules.errors import Refusal
+from rules.systems import built_in, from_source
+from tests.helpers import GAMES
+from tests.rules.systems.test_custom import SHIELDS, SOAK
+from tracker import exporting, players
+from tracker.commands.completion import complete
+from tracker.commands.table import commands
+from tracker.controller import sample_fight
+from tracker.session import Session
+from tracker.storage import fights
+
+SAMPLES = Path(__file__).parent / "exchange" / "samples"
+ODD = [
+    '"',
+    '""',
+    "=",
+    ",",
+    "*",
+    "-",
+    "[/]",
+    "{0}",
+    "0",
+    "-1",
+    "2",
+    "1,5",
+    "1e9",
+    "9" * 30,
+    "2d6",
+    "d0",
+    "1000d1000",
+    "龍",
+    "\x00",
+]
+MORE = settings(max_examples=3 * settings().max_examples)
+
+
+def reopened(session):
+    """Whatever was accepted must save and open again."""
+    path = session.folder.path.parent / "check.json"
+    path.write_bytes(orjson.dumps(session.saved.tables()))
+    return fights.read(path).ledger.documents
+
+
+@st.composite
+def mutated(draw, original, pieces):
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(original)))
+        original = original[:at] + draw(pieces) + original[at + draw(st.integers(0, 12)) :]
+    return original
+
+
+@MORE
+@given(st.text("0123456789dDkhl%+- ,.", max_size=14) | st.text(max_size=8))
+def test_dice(text):
+    with suppress(Refusal):
+        dice = parse_dice(text)
+        assert parse_dice(str(dice)) == dice
+
+
+@pytest.mark.parametrize("system", GAMES)
+@given(data=st.data())
+def test_commands(folder, system, data):
+    session = Session(sample_fight(folder, "f", built_in(system)), folder)
+    table = commands(session.fight.system)
+    names = [who.name for who in session.fight.combatants] + [item.name for item in session.fight.system.catalogue[:3]]
+    words = st.sampled_from(
+        [*ODD, *names, *names, "with", "by", "force", "all", "x3", "+2", "before", "g1-3", "reactions"]
+    )
+    for _ in range(6):
+        command = table[data.draw(st.sampled_from(sorted(table.keys() - {"import", "keep"})))]
+        fields = st.builds("{}={}".format, st.sampled_from([*command.fields, "hp"]), words | st.just(""))
+        parts = data.draw(st.lists(words | st.text(max_size=3), max_size=2)) + data.draw(st.lists(fields, max_size=2))
+        line = " ".join([command.name, *parts])
+        assert all(each.line for each in complete(session.scope([1]), line))
+        for attempt in session.preview, session.submit:
+            with suppress(Refusal):
+                attempt(line, [1])
+        if session.pending:
+            with suppress(Refusal):
+                session.submit(data.draw(words))
+            session.submit("cancel") if session.pending else None
+    assert reopened(session) == session.ledger.documents
+
+
+TOML_PIECES = st.sampled_from(
+    [*ODD, "\n", "[", "]", "{", "}", "'", "/0", "**", "(", "nan", "inf", "true", ".", "[[a]]", "1.5"]
+)
+
+
+@MORE
+@given(st.sampled_from([SHIELDS, SOAK]).flatmap(lambda path: mutated(path.read_text(), TOML_PIECES)))
+def test_rules_files(folder, text):
+    with suppress(Refusal):
+        session = Session(folder.new("f", from_source(text)), folder)
+        for line in ("dice auto", "add A x2 hp=9 auto", "start", 'attack "A 1" by "A 2"'):
+            session.submit(line)
+        assert reopened(session) == session.ledger.documents
+
+
+FILE_PIECES = st.sampled_from(
+    [*ODD, "\n", ";", "[", "]", ":", "- ", "&a", "*a", "null", "{}", "[]", "!!set ", "? "]
+).map(str.encode)
+
+
+@pytest.mark.parametrize("name", ["roster.csv", "roster-excel.csv", "note.md", "improved-initiative.json"])
+@given(data=st.data())
+def test_imports(folder, tmp_path, name, data):
+    path = tmp_path / name
+    path.write_bytes(data.draw(mutated((SAMPLES / name).read_bytes(), FILE_PIECES | st.binary(max_size=3))))
+    session = Session(folder.new("f", built_in("trinity")), folder)
+    with suppress(Refusal):
+        session.submit(f'import "{path}"')
+    assert reopened(session) == session.ledger.documents
+
+
+def paths_in(value, path=()):
+    children = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    return [found for key, child in children for found in [(*path, key), *paths_in(child, (*path, key))]]
+
+
+def edited(document, data):
+    """With one value swapped for one of another kind."""
+    *route, last = data.draw(st.sampled_from(paths_in(document)))
+    holder = document
+    for key in route:
+        holder = holder[key]
+    holder[last] = data.draw(
+        st.sampled_from([None, -1, 0, 2**63, 1.5, True, "", "x", "\x1b[2J", [], [1], {}, {"a": 1}])
+    )
+    return orjson.dumps(document)
+
+
+@MORE
+@given(data=st.data())
+def test_backups_with_a_value_of_the_wrong_kind(folder, tmp_path, data):
+    backup = orjson.loads((SAMPLES / "improved-initiative.json").read_bytes())
+    key = "ImprovedInitiative.AutoSavedEncounters.default"
+    (tmp_path / "b.json").write_bytes(edited({key: orjson.loads(backup[key])}, data))
+    session = Session(folder.new("f", built_in("d20")), folder)
+    with suppress(Refusal):
+        session.submit(f'import "{tmp_path / "b.json"}"')
+    assert reopened(session) == session.ledger.documents
+
+
+@MORE
+@given(data=st.data())
+def test_saves_edited_by_hand(folder, tmp_path, data):
+    frozen = Path(__file__).parent / "saves" / "format-1" / f"{data.draw(st.sampled_from(GAMES))}.json"
+    (tmp_path / "f.json").write_bytes(edited(orjson.loads(frozen.read_bytes()), data))
+    with suppress(Refusal):
+        session = Session(folder.read(tmp_path / "f.json"), folder)
+        shown = [exporting.render(session, kind) for kind in ("md", "csv", "json")] + players.view(session.ledger)[
+            "log"
+        ]
+        assert "\x1b" not in "".join(shown)
+        for line in ("cancel", "redo", "undo", "undo", "next", "undo", "undo", "undo"):
+            with suppress(Refusal):
+                session.submit(line)

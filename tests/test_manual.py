@@ -1,0 +1,49 @@
+"""The manual's examples, in the order in which each page gives them.
+
+A block whose first line is `# NAME` is a file. In `console`, `$ ` lines are run; in `text GAME`, `> ` lines are typed
+into a new fight, or into the last one for `text continued`. Any other line must be in what the line before it printed.
+"""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import Game
+from tracker.commands.replies import ask
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path.name: path.read_text(encoding="utf-8") for path in sorted((ROOT / "docs").glob("*.md"))}
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```text" in text or "```console" in text])
+def test_the_examples_do_what_the_page_says(page, folder, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number, (kind, system, body) in enumerate(BLOCK.findall(PAGES[page])):
+        if body.startswith("# "):
+            Path(body.split()[1]).write_text(body, encoding="utf-8")
+            continue
+        if kind == "text" and system != "continued":
+            fight = Game(folder, system, f"example {number}")
+        for line in body.splitlines():
+            if line.startswith("$ turnkeeper "):
+                printed = cli(*shlex.split(line)[2:])
+            elif line.startswith("> "):
+                printed = fight.play(line[2:]) + (f"\n? {ask(fight.controller.question)}" if fight.asks else "")
+            else:
+                assert line in printed
+
+
+def test_the_generated_tables_are_up_to_date():
+    regenerated = runpy.run_path(str(ROOT / "docs" / "generate.py"))["regenerated"]
+    assert [name for name, text in PAGES.items() if regenerated(text) != text] == [], "run python docs/generate.py"
+
+
+def test_every_link_leads_somewhere():
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs" / name for name in PAGES)]:
+        for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.MULTILINE)
+            assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings], (page.name, target)

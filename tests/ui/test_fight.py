@@ -1,0 +1,158 @@
+from random import Random
+
+import pytest
+
+from tests.helpers import GAMES, THREE
+from tracker.ui.keymap import ACTIONS
+
+STARTED = f"{THREE}; start"
+
+
+def test_the_five_commonest_jobs_take_23_keys(ui, game):
+    game(lines="add Goblin hp=20; keep Goblin")
+    screen = ui(lines="dice auto; add Ana party hp=9 init=99 bonus=99 damage=2 vs=will; add Bo hp=20 init=98; start")
+    jobs = ["+gob<tab>x4<enter>", "d7<enter>", "cpoi<tab>3<enter>", "ag2<enter>", "n"]
+    text = screen.press("".join(jobs))
+    assert sum(len(job.replace("<tab>", "t").replace("<enter>", "e")) for job in jobs) == 23
+    assert (len(screen.fight.order), screen.fight["Ana"]["hp"], screen.fight.turn) == (6, 2, (1, "Bo"))
+    assert "poisoned 3" in text
+    assert "Ana attacks Goblin 2" in text
+
+
+def test_an_empty_fight_says_what_to_press(ui):
+    assert "Press + to add someone" in ui("trinity").text()
+
+
+def test_the_sheet_shows_how_a_defense_adds_up(ui):
+    text = ui(lines="add Ana hp=9 fort_save=2 fort_mod=1 gear=Fullplate; condition Ana weak fortitude=-1").text()
+    assert "Fortitude 18 = 10 + 2 save + 1 ability + 6 Fullplate - 1 weak" in text
+    assert "10?" in text
+
+
+def test_markhors_sheet_shows_all_seven_slots_at_80_by_24(ui):
+    text = ui("markhor", sample=True).text()
+    assert all(
+        slot in text for slot in ("helm Light Helm: Block +0.6", "torso", "culso", "boots", "cowl", "gloves", "cloak")
+    )
+
+
+def test_marked_rows_are_the_target_and_then_clear(ui):
+    screen = ui(lines=STARTED)
+    screen.press("j j d3<enter>d1<enter>")
+    assert [screen.fight[name]["hp"] for name in "ABC"] == [20, 17, 16]
+
+
+def test_the_preview_has_the_result_the_odds_or_what_is_missing(ui):
+    screen = ui(lines=STARTED)
+    assert "B takes 7, now 13/20" in screen.press("db 7")
+    assert "hit 55% · mean damage 1.4 · drops 0%" in screen.press("<escape>ab")
+    assert "too large" in screen.press(" damage=1000d1000")
+    assert "names B and lacks an amount" in screen.press("<escape>hb")
+
+
+def test_a_refused_line_stays_to_be_mended_and_history_recalls_it(ui):
+    screen = ui(lines=STARTED)
+    assert "✗" in screen.press("db 7x<enter>")
+    screen.press("<backspace><enter>:<up><enter>")
+    assert screen.fight["B"]["hp"] == 6
+
+
+def test_a_command_typed_in_full_without_a_colon(ui):
+    screen = ui(lines=STARTED)
+    screen.press("add Imp init=1<enter>damage B 2<enter>hide Imp<enter>remove C<enter>")
+    assert (screen.fight.order, screen.fight["B"]["hp"], screen.fight["Imp"]["hidden"]) == (["A", "B", "Imp"], 18, True)
+    assert "Keys act at once" in screen.press("next<enter>")
+
+
+def test_enter_takes_the_better_option_and_a_habitual_next_answers_nothing(ui):
+    screen = ui(lines=f"{STARTED}; equip B,C Light Shield; equip C Jack")
+    assert "answer first" in screen.press("ab<enter>n")
+    screen.press("<enter>14<enter>")
+    assert screen.fight.asks == "block_roll B"
+    screen.press("<escape>ac<enter><enter>1<enter>")
+    assert screen.fight["C"]["reactions"] == 2
+
+
+def test_a_roll_shows_its_arithmetic_while_it_is_typed(ui):
+    assert "14 + 3 = 17" in ui(lines=STARTED).press("ab +3<enter>14")
+
+
+def test_turn_keys(ui):
+    screen = ui(lines=STARTED)
+    screen.press("DR")
+    assert (screen.fight.order, screen.fight.turn) == (["B", "A", "C"], (1, "A"))
+    screen.press("j<HB")
+    assert (screen.fight.order, screen.fight["C"]["hidden"], screen.fight["C"]["benched"]) == (
+        ["B", "C", "A"],
+        True,
+        True,
+    )
+    screen.press("HBI30<enter>")
+    assert (screen.fight.order, screen.fight["C"]["hidden"], screen.fight["C"]["benched"]) == (
+        ["C", "B", "A"],
+        False,
+        False,
+    )
+
+
+def test_with_twenty_minions_the_living_and_the_turn_stay_in_view(ui):
+    screen = ui(lines="add Hero x4 party hp=9 init=20; add Rat x20 hp=1 init=5; start; damage r1-14 1")
+    text = screen.text()
+    assert all(f"Rat {number} " in text for number in range(15, 21))
+    assert "14 down" in text
+    assert screen.press("zk").count("▶") == 1
+
+
+def test_the_log_scrolls(ui):
+    screen = ui(lines=STARTED + "; next" * 60)
+    assert "A joins" not in screen.text()
+    assert "A joins" in screen.press("<pageup>" * 40)
+
+
+def test_the_gear_picker_ranks_by_the_foes_on_the_field_and_needs_a_choice(ui):
+    screen = ui(
+        lines="add Ana party hp=9 init=9 gear=Fullplate; add Witch hp=9 init=1 damage=9 vs=determination; start"
+    )
+    assert "Fort 16→10, Will 10→13, Det 13→16" in screen.press("e")
+    screen.press("<enter>")
+    assert screen.fight["Ana"]["gear"] == ["Fullplate"]
+    screen.press("<enter>")
+    assert screen.fight["Ana"]["gear"] == ["Fullplate", "Heavy Shield"]
+
+
+def test_the_forecast_fills_in_and_changes_nothing(ui):
+    screen = ui("d20", sample=True)
+    before = screen.fight.state
+    assert "Nobody heals" in screen.press("F")
+    screen.shell.screens[-1].thread.join()
+    assert "of 2,000 fights" in screen.text()
+    screen.press("m<escape>")
+    assert (len(screen.shell.screens), screen.fight.state) == (1, before)
+
+
+def test_the_settings_change_the_keys_and_the_theme(ui, folder):
+    folder.path.mkdir()
+    (folder.path / "settings.toml").write_text('theme = "light"\n[keys]\nnext = "d"')
+    screen = ui(lines=STARTED)
+    assert " d next" in screen.press("d")
+    assert (screen.fight.turn, screen.shell.theme) == ((1, "B"), "textual-light")
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_random_keys_at_any_size_meet_no_bug(ui, system):
+    screen, random = ui(system, sample=True), Random(system)
+    keys = [key for each in ACTIONS.values() if each.name not in ("quit", "forecast") for key in each.keys]
+    keys += [
+        *'0123456789 ygo"=',
+        "backspace",
+        "left",
+        "right",
+        "ctrl+s",
+        "ctrl+n",
+        "ctrl+e",
+        "ctrl+t",
+        *["enter", "escape"] * 8,
+    ]
+    for _ in range(1500):
+        screen.shell.key(random.choice(keys))
+        assert "cannot be drawn" not in screen.text(*random.choice([(80, 24), (140, 45), (20, 5), (1, 1), (45, 13)]))

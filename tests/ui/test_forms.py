@@ -1,0 +1,64 @@
+import pytest
+
+from tests.helpers import GAMES
+from tests.rules.systems.test_custom import SOAK
+
+
+def fill(screen, **texts):
+    for name, text in texts.items():
+        for _ in range(60):
+            if f">{name} " in screen.text():
+                break
+            screen.press("<down>")
+        screen.press(text)
+    return screen.text()
+
+
+def test_the_add_form_shows_defenses_as_one_types_and_errors_beside_their_fields(ui):
+    screen = ui("trinity")
+    assert "Reflex 16 = 10 + 6 Jack" in screen.press("+<enter>") + fill(
+        screen, name="Orc", count="2", hp="9", gear="jack"
+    )
+    assert any(row.startswith(">bonus") and "✗" in row for row in fill(screen, attack="Axe", bonus="x").split("\n"))
+    assert any(row.startswith(" vs") and "✗" in row for row in screen.press("<backspace>4").split("\n"))
+    fill(screen, vs="<right><right><ctrl+s>")
+    assert screen.fight["Orc 2"]["attacks"] == [{"name": "Axe", "bonus": 4, "vs": "reflex"}]
+
+
+@pytest.mark.parametrize("system", [*GAMES, SOAK])
+def test_editing_changes_only_what_was_typed_in_one_step(ui, system):
+    screen = ui(system, "add Orc hp=9 note=sly; damage Orc 2")
+    before = screen.fight["Orc"]
+    screen.press("<enter>")
+    fill(screen, name="Ogre", max_hp="30<ctrl+s>")
+    assert screen.fight["Ogre"] == before | {"name": "Ogre", "max_hp": 30}
+    screen.press("u")
+    assert screen.fight["Orc"] == before
+
+
+def test_an_attack_or_item_of_a_known_name_is_loaded_for_editing(ui):
+    screen = ui("sophia", "add Orc hp=9 attack=Axe bonus=3 damage=2d6")
+    screen.press("Waxe<enter>5<ctrl+s>G")
+    fill(screen, name="Shell", like="coat of", dr="2<ctrl+s>")
+    assert screen.fight["Orc"]["attacks"] == [{"name": "axe", "bonus": 5, "damage": "2d6"}]
+    assert "Shell: SR -1, HP +6, DR +2" in screen.fight.play("gear")
+
+
+def test_escape_asks_before_it_drops_what_was_typed(ui):
+    screen = ui("d20")
+    assert "Esc again" in screen.press("+<enter>Orc<escape>")
+    assert "Nobody is here" in screen.press("<escape>")
+
+
+def test_the_library_screen_makes_searches_edits_uses_and_deletes(ui):
+    screen = ui(lines="add Wolf hp=5; keep Wolf; remove Wolf")
+    screen.press("L<ctrl+n>")
+    fill(screen, name="Dire Rat", hp="1d1+2", attack="Bite", vs="will<ctrl+s>")
+    assert "Wolf" not in screen.press("rat")
+    screen.press("<ctrl+e>")
+    fill(screen, name="Sewer Rat", will="14<ctrl+s>")
+    screen.press("<ctrl+t><enter>4<ctrl+s><enter>x2<enter>")
+    assert [screen.fight["Sewer Rat 2"][key] for key in ("hp", "will")] == [3, 14]
+    assert screen.fight["Sewer Rat 2"]["attacks"] == [{"name": "Bite", "bonus": 4, "vs": "will"}]
+    screen.press("L<delete>n<down><delete>y")
+    assert screen.fight.controller.library.search("creatures", "") == ["Sewer Rat"]
