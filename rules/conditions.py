@@ -55,7 +55,7 @@ def clear(play: Play, targets: Sequence[Combatant], name: str) -> None:
 
 def _end(play: Play, bearers: Sequence[Combatant], over: Callable[[Condition], bool]) -> None:
     for who in bearers:
-        if ended := [each for each in who.conditions if over(each)]:
+        if who.conditions and (ended := [each for each in who.conditions if over(each)]):
             who.conditions = tuple(each for each in who.conditions if each not in ended)
             for each in ended:
                 if each.name in profile(play.fight.system, who.sheet).derived.conditions:
@@ -70,7 +70,7 @@ def _end_timed(play: Play, bearers: Sequence[Combatant], over: Callable[[Timer],
 
 def _retime(bearers: Sequence[Combatant], owner: Combatant, change: Callable[[Timer], Timer]) -> None:
     for who in bearers:
-        if any(each.timer and each.timer.of == owner.id for each in who.conditions):
+        if who.conditions and any(each.timer and each.timer.of == owner.id for each in who.conditions):
             who.conditions = tuple(
                 Condition(each.name, each.effects, change(each.timer))
                 if each.timer and each.timer.of == owner.id
@@ -79,9 +79,13 @@ def _retime(bearers: Sequence[Combatant], owner: Combatant, change: Callable[[Ti
             )
 
 
-def turn_starts(play: Play, who: Combatant) -> None:
+def bearers_in(fight: Fight) -> list[Combatant]:
+    return [who for who in fight.combatants if who.conditions]
+
+
+def turn_starts(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
     """Ongoing damage comes before the timers, so that a condition of N rounds always hurts N times."""
-    if not (bearers := [each for each in play.fight.combatants if each.conditions]):
+    if not bearers:
         return
     now = (play.fight.round, who.place)
     _end_timed(
@@ -94,17 +98,16 @@ def turn_starts(play: Play, who: Combatant) -> None:
             play.tell("condition", "{0} suffers from {1}", who, each.name)
             roll = play.roll("damage", who, parse_dice(each.effects["damage"]), purpose=f"damage from {each.name}")
             health.hurt(play, who, roll, roll.total, each.effects.get("type"))
-    count_turn(play, who)
+    count_turn(play, who, bearers)
 
 
-def count_turn(play: Play, who: Combatant) -> None:
-    bearers = [each for each in play.fight.combatants if each.conditions]
+def count_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
     _retime(bearers, who, lambda timer: replace(timer, turns=timer.turns - 1))
     _end_timed(play, bearers, lambda timer: timer.of == who.id and timer.edge == "start" and timer.turns <= 0)
 
 
-def turn_ends(play: Play, who: Combatant) -> None:
-    if bearers := [each for each in play.fight.combatants if each.conditions]:
+def turn_ends(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
+    if bearers:
         _end_timed(play, bearers, lambda timer: timer.of == who.id and timer.turns <= 0)
 
 

@@ -73,8 +73,7 @@ class Dice:
     @property
     def thrown(self) -> str:
         """The dice alone, as people say them: `d20`, `2d6`."""
-        text = str(Dice(self.terms))
-        return text[1:] if text.startswith("1d") else text
+        return _spoken(self.terms)
 
     def plus(self, bonus: int) -> str:
         """`d20 + 11`."""
@@ -83,6 +82,12 @@ class Dice:
     def __str__(self) -> str:
         text = "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in self.terms)
         return (text + (f"{self.modifier:+}" if self.modifier or not text else "")).removeprefix("+")
+
+
+@lru_cache(maxsize=256)
+def _spoken(terms: tuple[Term, ...]) -> str:
+    text = str(Dice(terms))
+    return text[1:] if text.startswith("1d") else text
 
 
 @lru_cache(maxsize=4096)

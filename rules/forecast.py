@@ -1,12 +1,12 @@
 """Plays a fight to its end many times, with the rules of live play and a table that answers at once."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
 
-from rules import attack, turns
+from rules import attack, conditions, turns
 from rules.encounter import Attack, Combatant, Fight
 from rules.errors import NoOdds, listed
 from rules.play import Play
@@ -108,22 +108,31 @@ def simulate(fight: Fight, seed: int, numbers: range) -> Tally:
 def _play_out(play: Play, repertoires: dict[int, list[Attack]], random: Callable[[], float]) -> None:
     fight = play.fight
     last_round = max(1, fight.round) + MOST_ROUNDS - 1
-    who = fight.find(fight.active) or turns.next_turn(play)
-    party, foes = _standing(fight)
     ongoing = any("damage" in each.effects for bearer in fight.combatants for each in bearer.conditions)
-    while who and party and foes and fight.round <= last_round:
+    party: list[Combatant] = []
+    for who in _turns_from_now(play):
+        if ongoing or not party:
+            party, foes = _standing(fight)
+        if not party or not foes or fight.round > last_round:
+            return
         if who.standing:
             enemies = foes if who.side == "party" else party
-            target = enemies[int(random() * len(enemies))]
-            if chosen := attack.strongest(fight, who, target, repertoires[who.id]):
-                attack.make(play, who, (target,), chosen)
-                if target.down:
-                    enemies[:] = [each for each in enemies if each is not target]
+            index = int(random() * len(enemies))
+            if chosen := attack.strongest(fight, who, enemies[index], repertoires[who.id]):
+                attack.make(play, who, (enemies[index],), chosen)
+                if enemies[index].down:
+                    del enemies[index]
                     if not enemies:
                         return
-        who = turns.next_turn(play)
-        if ongoing:
-            party, foes = _standing(fight)
+
+
+def _turns_from_now(play: Play) -> Iterator[Combatant]:
+    if not play.fight.round:
+        turns.start(play)
+    if active := play.fight.find(play.fight.active):
+        yield active
+        conditions.turn_ends(play, active, play.fight.combatants)
+    yield from turns.coming_turns(play)
 
 
 def _standing(fight: Fight) -> tuple[list[Combatant], list[Combatant]]:

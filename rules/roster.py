@@ -165,7 +165,7 @@ def bench(play: Play, leavers: Sequence[Combatant]) -> None:
 def _leave(play: Play, leavers: Sequence[Combatant]) -> None:
     for who in leavers:
         if who.id == play.fight.active or who.delayed:
-            conditions.turn_ends(play, who)
+            conditions.turn_ends(play, who, play.fight.combatants)
         who.delayed = False
         conditions.untie(play.fight, who)
 

@@ -1,6 +1,6 @@
 """Rounds and turns. The turn belongs to a combatant, not to a position, and everyone has one a round."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rules import conditions, initiative, pools
 from rules.encounter import Combatant, Fight
@@ -27,16 +27,15 @@ def start(play: Play, surprised: Sequence[Combatant] = ()) -> None:
     pass_on(play)
 
 
-def next_turn(play: Play) -> Combatant | None:
-    """Returns whoever has the turn then."""
+def next_turn(play: Play) -> None:
     fight = play.fight
     if not fight.round:
         start(play)
-        return fight.find(fight.active)
+        return
     _require_someone(fight)
     if active := fight.find(fight.active):
-        conditions.turn_ends(play, active)
-    return pass_on(play)
+        conditions.turn_ends(play, active, fight.combatants)
+    pass_on(play)
 
 
 def _require_someone(fight: Fight) -> None:
@@ -44,18 +43,24 @@ def _require_someone(fight: Fight) -> None:
         raise Refusal("Nobody can take a turn; add someone, such as: add Goblin hp=7")
 
 
-def pass_on(play: Play) -> Combatant | None:
+def pass_on(play: Play) -> None:
     """Gives the turn to the first who has not yet had one this round; to nobody if nobody can take it."""
-    fight = play.fight
+    next(coming_turns(play), None)
+
+
+def coming_turns(play: Play) -> Iterator[Combatant]:
+    """Begins a turn, and ends it when asked for the next. Between them nobody may come, go, move or get a condition."""
+    fight, bearers = play.fight, conditions.bearers_in(play.fight)
     fight.active = None
     while any(map(takes_turns, fight.combatants)):
         for who in fight.combatants:
-            if who.acted < fight.round and not who.benched and _begin_turn(play, who):
+            if who.acted < fight.round and not who.benched and _begin_turn(play, who, bearers):
                 fight.active = who.id
-                return who
+                yield who
+                conditions.turn_ends(play, who, bearers)
+                fight.active = None
         if any(map(takes_turns, fight.combatants)):
             _new_round(play)
-    return None
 
 
 def _new_round(play: Play) -> None:
@@ -65,13 +70,13 @@ def _new_round(play: Play) -> None:
         pools.refill(play.fight, who, "round")
 
 
-def _begin_turn(play: Play, who: Combatant) -> bool:
+def _begin_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> bool:
     """False if the turn is skipped. Its timers tick either way."""
     fight = play.fight
     if who.delayed:
         who.delayed = False
         play.tell("note", "{0}'s delay lapses", who)
-        conditions.turn_ends(play, who)
+        conditions.turn_ends(play, who, bearers)
     who.acted = fight.round
     loses_turn = who.surprised and fight.round == 1
     if loses_turn:
@@ -80,9 +85,9 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         who.surprised = False
         pools.refill(fight, who, "turn")
         play.tell("turn", "{0}'s turn", who)
-    conditions.turn_starts(play, who)
+    conditions.turn_starts(play, who, bearers)
     if loses_turn or not takes_turns(who):
-        conditions.turn_ends(play, who)
+        conditions.turn_ends(play, who, bearers)
         return False
     if who.conditions and play.events is not None:
         still = (conditions.describe(fight, each) for each in who.conditions)
@@ -106,11 +111,11 @@ def resume(play: Play, who: Combatant) -> None:
     if not takes_turns(who):
         play.forbid(f"{who.name} is down")
     if active := fight.find(fight.active):
-        conditions.turn_ends(play, active)
+        conditions.turn_ends(play, active, fight.combatants)
         initiative.place_beside(fight, who, True, active)
     play.tell("turn", "{0} takes the delayed turn", who)
     if who.acted < fight.round:  # it stands in for this round's turn too, which timers must not wait a round for
-        conditions.count_turn(play, who)
+        conditions.count_turn(play, who, fight.combatants)
     who.delayed, who.acted, fight.active = False, fight.round, who.id
 
 

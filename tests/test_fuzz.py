@@ -19,6 +19,7 @@ from tracker.commands.table import commands
 from tracker.controller import sample_fight
 from tracker.session import Session
 from tracker.storage import fights
+from tracker.storage.atomic import AtomicStorage
 
 SAMPLES = Path(__file__).parent / "exchange" / "samples"
 ODD = [
@@ -48,7 +49,7 @@ MORE = settings(max_examples=3 * settings().max_examples)
 def reopened(session):
     """Whatever was accepted must save and open again."""
     path = session.folder.path.parent / "check.json"
-    path.write_bytes(orjson.dumps(session.saved.tables()))
+    AtomicStorage(path).write(session.saved.tables())
     return fights.read(path).ledger.documents
 
 

@@ -51,19 +51,27 @@ class History:
     """Each action is serialized once, and validated only when it is looked at."""
 
     def __init__(self, documents: Iterable[Document] = (), position: int = 0) -> None:
-        self.table = {str(number): _frozen(each) for number, each in enumerate(documents, 1)}
+        self.serialized = bytearray()  # the members of a JSON object, by number: "1":{…},"2":{…}
+        self._ends = [0]  # where each ends in it
         self.position = position  # how many of the actions are in effect; the rest can be redone
         self._read: dict[int, Action] = {}
+        for each in documents:
+            self._append(orjson.dumps(each))
 
     def __len__(self) -> int:
-        return len(self.table)
+        return len(self._ends) - 1
+
+    def _append(self, action: bytes) -> None:
+        self.serialized += b'%s"%d":%s' % (b"," * bool(self.serialized), len(self._ends), action)
+        self._ends.append(len(self.serialized))
 
     def action(self, number: int) -> Action:
         """Counted from 1."""
         if number not in self._read:
             if len(self._read) > 10_000:
                 self._read.clear()
-            action = _ACTION.load(orjson.loads(orjson.dumps(self.table[str(number)])))
+            member = self.serialized[self._ends[number - 1] : self._ends[number]]
+            action = _ACTION.load(orjson.loads(member.partition(b":")[2]))
             said = action.line + "".join(line.text + line.players for line in action.log)
             if printable(said) != said:
                 raise Refusal("It holds control characters.")
@@ -71,12 +79,11 @@ class History:
         return self._read[number]
 
     def record(self, action: Action) -> None:
-        frozen = _frozen(_ACTION.dump(action))  # first, so that what cannot be saved is never accepted
-        for number in range(len(self), self.position, -1):
-            del self.table[str(number)]
-            self._read.pop(number, None)
+        serialized = orjson.dumps(_ACTION.dump(action))  # first, so that what cannot be saved is never accepted
+        del self.serialized[self._ends[self.position] :]
+        del self._ends[self.position + 1 :]
+        self._append(serialized)
         self.position += 1
-        self.table[str(self.position)] = frozen
         self._read[self.position] = action
 
     def newest_first(self) -> Iterator[Action]:
@@ -89,8 +96,3 @@ class History:
     def log_newest_first(self) -> Iterator[LogLine]:
         for action in self.newest_first():
             yield from reversed(action.log)
-
-
-def _frozen(document: Document) -> orjson.Fragment:
-    # orjson's output keeps its working buffer, kilobytes for each action; a copy is only as large as it is.
-    return orjson.Fragment(bytes(memoryview(orjson.dumps(document))))

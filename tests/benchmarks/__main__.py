@@ -49,29 +49,26 @@ def time_keys(app, note):
     for turn in reversed(range(PRESSES)):
         note("Undo", "key", app.press("u", active(name_of(turn))))
     for amount in range(1, PRESSES + 1):
-        app.press("d", has(": damage"))
+        app.press("d", has(" : damage"))
         note(
             "A typed key, with its preview",
             "key",
-            app.press(str(amount), has(f"now {24 - amount}/24", f": damage {amount}")),
+            app.press(str(amount), has(f"now {24 - amount}/24", f" : damage {amount}")),
         )
-        note("Damage", "key", app.press("\r", lacks(": damage")))
+        note("Damage", "key", app.press("\r", lacks(" : damage")))
         app.press("u", has("Undid"))
     for target in range(1, PRESSES + 1):
-        app.press(f"a{name_of(target)[:-1]}", has(": attack"))
+        app.press(f"a{name_of(target)[:-1]}", has(" : attack"))
         note("The preview's odds (after the paint)", None, app.press(name_of(target)[-1], has("mean damage")))
         note("An attack, to its prompt", "key", app.press("\r", has("┌")))
         app.press("\x1bj", lacks("┌"))
-        app.press(f"+Beast of {target}9", has(f": add Beast of {target}9"))
-        note("Completion, of 5,000 names", "key", app.press("\t\t", has(f": add Beast of {target}90")))
-        app.press("\x1bk", lacks(": add"))
+        app.press(f"+Beast of {target}9", has(f" : add Beast of {target}9"))
+        note("Completion, of 5,000 names", "key", app.press("\t\t", has(f" : add Beast of {target}90")))
+        app.press("\x1bk", lacks(" : add"))
     app.press("L", has("5,000 found"))
-    for digits in "499":
-        note(
-            "Library search, of 5,000",
-            "key",
-            app.press(digits, lambda text, before=app.text()[:60]: text[:60] != before),
-        )
+    for digit in "499":
+        count = app.text().split(" found")[0].split()[-1]
+        note("Library search, of 5,000", "key", app.press(digit, lacks(f" {count} found")))
     app.press("\x03", lacks("found"))
 
 

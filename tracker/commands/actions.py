@@ -67,11 +67,8 @@ def on_those_who_can(rule: Callable[[Play, Combatant], None]) -> Action:
     return run
 
 
-def plainly(rule: Callable[[Play], object]) -> Action:
-    def run(play: Play, args: Args) -> None:
-        rule(play)
-
-    return run
+def plainly(rule: Callable[[Play], None]) -> Action:
+    return lambda play, args: rule(play)
 
 
 def _only(values: Values, fields: Fields) -> Values:

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,13 @@ class AtomicStorage(Storage):
             raise Damaged("it is not a TinyDB file.")
         return tables
 
-    def write(self, data: Tables) -> None:
-        replace_file(self.path, orjson.dumps(data))
+    def write(self, data: Mapping[str, Mapping[str, Any] | bytearray]) -> None:
+        """A table may come as its members in JSON, which spares a long history being serialized or copied again."""
+        parts: list[bytes | bytearray] = []
+        for name, table in data.items():
+            parts += [b",\n" if parts else b"{", orjson.dumps(name), b":"]
+            parts += [b"{", table, b"}"] if isinstance(table, bytearray) else [orjson.dumps(table)]
+        replace_file(self.path, *parts, b"}\n" if parts else b"{}\n")
 
 
 def header(tables: Tables, table: str, path: Path) -> dict[str, Any]:
@@ -58,12 +64,12 @@ def header(tables: Tables, table: str, path: Path) -> dict[str, Any]:
     return document
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, *parts: bytes | bytearray) -> None:
     """After a crash at any moment the file holds either all of the old bytes or all of the new."""
     draft = path.with_name(f".{path.name}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
         _rename(draft, path)

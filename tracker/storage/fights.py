@@ -4,7 +4,9 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import orjson
 from filelock import FileLock
 from tinydb import TinyDB
 
@@ -40,12 +42,12 @@ class Saved:
     ledger: Ledger
     pending: Document | None = None
 
-    def tables(self) -> Tables:
+    def tables(self) -> dict[str, Any]:
         ledger, system = self.ledger, self.ledger.fight.system
         combatants, history = ledger.documents["combatants"], ledger.history
         counts = len(combatants), len(history), history.position
         head = Header(FORMAT, self.name, system.key, ledger.documents["state"], *counts, self.pending, system.source)
-        return {"fight": {"1": vars(head)}, "combatants": combatants, "history": history.table}
+        return {"fight": {"1": vars(head)}, "combatants": combatants, "history": history.serialized}
 
 
 def _read_tables(path: Path) -> tuple[Header, Tables]:
@@ -73,8 +75,8 @@ def read(path: Path) -> Saved:
         system = systems.of_fight(head.system, head.rules)
         actions = [tables["history"][str(number)] for number in range(1, head.actions + 1)]
         ledger = Ledger(system, head.state, tables["combatants"], History(actions, head.position))
-    except KeyError:
-        raise Damaged("a step of its history is missing.") from None
+    except (KeyError, orjson.JSONEncodeError):
+        raise Damaged("a step of its history is missing or unreadable.") from None
     except Refusal as refusal:
         raise Damaged(str(refusal)) from None
     return Saved(head.name, ledger, head.pending)

@@ -209,7 +209,7 @@ class FightScreen(Screen):
     def _do_library(self) -> None:
         from tracker.ui.screens.library import LibraryScreen
 
-        self.shell.push(LibraryScreen(self.shell, self.fight.system, self.open_line))
+        self.shell.push(LibraryScreen(self.shell, self.controller.library, self.open_line))
 
     def _do_forecast(self) -> None:
         from tracker.ui.screens.forecast import ForecastScreen
@@ -292,8 +292,8 @@ class FightScreen(Screen):
             return True
         if self._quiet:
             self.controller.file.back_up()
+            self.controller.library.refresh()
         self._quiet = True
-        self.controller.library.refresh()
         return False
 
     def unsaved(self) -> bool:

@@ -9,6 +9,7 @@ from rules.text import printable
 from tracker.controller import Controller, sample_fight
 from tracker.storage import atomic
 from tracker.storage.folder import DamagedFight, Summary
+from tracker.storage.library import Library
 from tracker.ui.lines import BLANK, Line, footer, header, on, pad, paragraphs, plain, rule, sized
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.shell import Screen, Shell
@@ -118,9 +119,8 @@ class FightsScreen(Screen):
 
             keys = list(TITLES)
             by_cursor = built_in(keys[(self._cursor.index - len(self._paths)) % len(keys)])
-            self.shell.push(
-                LibraryScreen(self.shell, self._folder.read(path).ledger.fight.system if path else by_cursor)
-            )
+            system = self._folder.read(path).ledger.fight.system if path else by_cursor
+            self.shell.push(LibraryScreen(self.shell, Library(self._folder.path, system)))
         elif key == "T":
             self.shell.next_theme()
         else:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from rules import equipment, figures, roster
 from rules.encounter import Combatant, FightState
 from rules.errors import Refusal
-from rules.system import System
 from rules.text import clean_name, fold
 from tracker.commands.actions import SIDE
 from tracker.commands.words import quote
@@ -26,11 +25,10 @@ _EMPTY = "Nothing is kept yet. Ctrl+N makes a sheet here; in a fight, K keeps th
 
 
 class LibraryScreen(Screen):
-    def __init__(self, shell: Shell, system: System, open_line: Callable[[str], None] | None = None) -> None:
+    def __init__(self, shell: Shell, library: Library, open_line: Callable[[str], None] | None = None) -> None:
         """`open_line` starts a command in the fight underneath, if there is one."""
         super().__init__(shell)
-        self._system, self._open_line = system, open_line
-        self._library = Library(shell.folder.path, system)
+        self._library, self._system, self._open_line = library, library.system, open_line
         self._editor, self._cursor = Editor(), Cursor()
         self._shelf: Shelf = "creatures"
         self._doomed: str | None = None
