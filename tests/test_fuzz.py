@@ -72,7 +72,7 @@ def test_dice(text):
 @pytest.mark.parametrize("system", GAMES)
 @given(data=st.data())
 def test_commands(folder, system, data):
-    session = Session(sample_fight(folder, "f", built_in(system)), folder)
+    session = Session(sample_fight(folder, "f", built_in(system)), folder, seed=1)
     table = commands(session.fight.system)
     names = [who.name for who in session.fight.combatants] + [item.name for item in session.fight.system.catalogue[:3]]
     words = st.sampled_from(
@@ -103,7 +103,7 @@ TOML_PIECES = st.sampled_from(
 @given(st.sampled_from([SHIELDS, SOAK]).flatmap(lambda path: mutated(path.read_text(), TOML_PIECES)))
 def test_rules_files(folder, text):
     with suppress(Refusal):
-        session = Session(folder.new("f", from_source(text)), folder)
+        session = Session(folder.new("f", from_source(text)), folder, seed=1)
         for line in ("dice auto", "add A x2 hp=9 auto", "start", 'attack "A 1" by "A 2"'):
             session.submit(line)
         assert reopened(session) == session.ledger.documents
@@ -119,7 +119,7 @@ FILE_PIECES = st.sampled_from(
 def test_imports(folder, tmp_path, name, data):
     path = tmp_path / name
     path.write_bytes(data.draw(mutated((SAMPLES / name).read_bytes(), FILE_PIECES | st.binary(max_size=3))))
-    session = Session(folder.new("f", built_in("trinity")), folder)
+    session = Session(folder.new("f", built_in("trinity")), folder, seed=1)
     with suppress(Refusal):
         session.submit(f'import "{path}"')
     assert reopened(session) == session.ledger.documents
@@ -148,7 +148,7 @@ def test_backups_with_a_value_of_the_wrong_kind(folder, tmp_path, data):
     backup = orjson.loads((SAMPLES / "improved-initiative.json").read_bytes())
     key = "ImprovedInitiative.AutoSavedEncounters.default"
     (tmp_path / "b.json").write_bytes(edited({key: orjson.loads(backup[key])}, data))
-    session = Session(folder.new("f", built_in("d20")), folder)
+    session = Session(folder.new("f", built_in("d20")), folder, seed=1)
     with suppress(Refusal):
         session.submit(f'import "{tmp_path / "b.json"}"')
     assert reopened(session) == session.ledger.documents
@@ -160,7 +160,7 @@ def test_saves_edited_by_hand(folder, tmp_path, data):
     frozen = Path(__file__).parent / "saves" / "format-1" / f"{data.draw(st.sampled_from(GAMES))}.json"
     (tmp_path / "f.json").write_bytes(edited(orjson.loads(frozen.read_bytes()), data))
     with suppress(Refusal):
-        session = Session(folder.read(tmp_path / "f.json"), folder)
+        session = Session(folder.read(tmp_path / "f.json"), folder, seed=1)
         shown = [exporting.render(session, kind) for kind in ("md", "csv", "json")] + players.view(session.ledger)[
             "log"
         ]
