@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules import attack, equipment, figures, health, odds, pools
 from rules.encounter import Combatant, Fight, Item
-from rules.errors import NoOdds
+from rules.errors import NoOdds, Refusal
 from rules.table import Outlook
 
 
@@ -25,7 +25,10 @@ def try_on(fight: Fight, who: Combatant, items: Iterable[Item]) -> list[Fitting]
         item = worn.get(item.name, item)
         wearer = who.copy()
         wearer.sheet = equipment.wearing(system, who.sheet, item)
-        health.follow_maximum(fight, wearer)
+        try:
+            health.follow_maximum(fight, wearer)
+        except Refusal:  # a rules file's formula cannot take it
+            continue
         caused = figures.profile(system, wearer.sheet).derived.conditions
         warnings = [*caused, *filter(None, [system.wear_warning(who.sheet, item)])]
         after = {label: value for label, value in figures.summary(fight, wearer).items() if label not in caused}

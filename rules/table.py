@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from rules.dice import Dice
 from rules.encounter import Combatant
-from rules.errors import NoOdds
+from rules.errors import Refusal
 from rules.numbers import Number, added
 
 
@@ -76,7 +76,7 @@ class Choice:
         """What each option leads to; empty if that cannot be known."""
         try:
             return self.weigh() if self.weigh else {}
-        except NoOdds:
+        except Refusal:
             return {}
 
     def best(self) -> str | None:

@@ -36,8 +36,6 @@ class Controller(Session):
             self.unsaved = str(refusal)
 
     def close(self) -> None:
-        if self.unsaved:
-            self.save()
         self.file.close()
 
 
@@ -48,6 +46,8 @@ def sample_fight(folder: Folder, name: str, system: System) -> Saved:
     session = Session(folder.new(name, system), Folder(folder.path / "no library"))
     for line in filter(None, map(str.strip, system.sample.splitlines())):
         try:
+            if line.split()[0].lower() in ("import", "keep", "bring"):
+                raise Refusal("a sample cannot reach outside its own fight.")
             if not line.startswith("#"):
                 session.submit(line)
         except Refusal as refusal:

@@ -111,9 +111,10 @@ def test_a_failed_save_keeps_the_old_file_and_catches_up(game, monkeypatch, call
     with monkeypatch.context() as patch:
         patch.setattr(os, call, fail)
         fight.controller.submit("damage A 3")
-        assert os.strerror(code).lower() in fight.controller.unsaved
+        assert os.strerror(code) in fight.controller.unsaved
     assert fight.path.read_bytes() == old
     assert not list(fight.folder.path.glob("*.tmp"))
+    fight.controller.save()
     fight.reopen()
     assert fight["A"]["hp"] == 17
 

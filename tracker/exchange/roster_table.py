@@ -71,7 +71,7 @@ def read_workbook(data: bytes) -> Contents:
     try:
         valueless = _inspect(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: _grid(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        sheets = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names}
     except Refusal:
         raise
     except Exception as error:  # a broken archive fails in many ways

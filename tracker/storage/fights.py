@@ -112,7 +112,7 @@ class FightFile:
                 atomic.keep_copy(self.path, "damaged")
             self._database.storage.write(saved.tables())
         except OSError as error:
-            raise Refusal(f"Cannot write to {self.path.parent}: {atomic.reason(error)}.") from None
+            raise Refusal(f"{atomic.reason(error).capitalize()}: cannot write to {self.path.parent}.") from None
         self._stamp, self._backed_up = atomic.stamp(self.path), False
 
     def touch(self) -> None:

@@ -1,10 +1,10 @@
 """The creatures, characters and gear that a GM keeps for one game."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from tinydb import Query, TinyDB
 from tinydb.middlewares import CachingMiddleware
@@ -21,6 +21,7 @@ from tracker.storage.atomic import FORMAT, AtomicStorage, Damaged, Tables
 
 Shelf = Literal["creatures", "gear"]
 SHELVES: tuple[Shelf, ...] = ("creatures", "gear")
+_Entry = TypeVar("_Entry")
 
 
 class Library:
@@ -85,16 +86,15 @@ class Library:
         return self._document(shelf, name) is not None
 
     def creature(self, name: str) -> Combatant | None:
-        document = self._document("creatures", name)
-        try:
-            return documents.load_combatant(self.system, document) if document else None
-        except Refusal as refusal:
-            raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
+        return self._load("creatures", name, documents.load_combatant)
 
     def item(self, name: str) -> Item | None:
-        document = self._document("gear", name)
+        return self._load("gear", name, documents.load_item)
+
+    def _load(self, shelf: Shelf, name: str, load: Callable[[System, object], _Entry]) -> _Entry | None:
+        document = self._document(shelf, name)
         try:
-            return documents.load_item(self.system, document) if document else None
+            return load(self.system, document) if document else None
         except Refusal as refusal:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 

@@ -51,7 +51,7 @@ ACTIONS = {
         Action("keep", ("K",), "Keep the sheet in the library", runs="keep"),
         Action("library", ("L",), "Open the library"),
         Action("forecast", ("F",), "Forecast the fight"),
-        Action("zoom", ("tab",), "Show the whole sheet, the whole log, or both"),
+        Action("zoom", ("tab",), "Give the space to the sheet, the log or the roster"),
         Action("fold", ("z",), "Fold or unfold fallen foes in a crowded roster"),
         Action("older", ("pageup",), "Scroll the log back"),
         Action("newer", ("pagedown",), "Scroll the log on"),

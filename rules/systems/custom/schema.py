@@ -3,15 +3,16 @@
 import tomllib
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
 from rules.errors import Refusal, listed
 from rules.text import printable
 
 LONGEST_FILE = 200_000
-Direction = Literal["over", "under"]
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+Direction = Annotated[Literal["over", "under"], _ANY_CASE]
 
 
 @dataclass
@@ -26,7 +27,7 @@ class AttackRoll:
     bonus: str = "0"
     direction: Direction = "over"
     against: str = "defense"
-    ties: Literal["attacker", "defender"] = "attacker"
+    ties: Annotated[Literal["attacker", "defender"], _ANY_CASE] = "attacker"
     always_miss: list[int] = field(default_factory=list)
     always_hit: list[int] = field(default_factory=list)
     critical: list[int] = field(default_factory=list)
@@ -38,7 +39,7 @@ class AttackRoll:
 class Damage:
     bonus: str = "0"
     minimum: int = 0
-    critical: Literal["dice_twice", "double", "same"] = "same"
+    critical: Annotated[Literal["dice_twice", "double", "same"], _ANY_CASE] = "same"
     reduction: str = "0"
 
 
@@ -56,13 +57,13 @@ class Gear:
 @dataclass
 class PoolRule:
     size: str
-    refill: Literal["turn", "round", "fight", "never"] = "turn"
+    refill: Annotated[Literal["turn", "round", "fight", "never"], _ANY_CASE] = "turn"
 
 
 @dataclass
 class ReactionRule:
-    effect: Literal["avoid", "replace", "add"]
-    when: Literal["attacked", "hit"] = "hit"
+    effect: Annotated[Literal["avoid", "replace", "add"], _ANY_CASE]
+    when: Annotated[Literal["attacked", "hit"], _ANY_CASE] = "hit"
     condition: str = "1"
     cost: dict[str, str] = field(default_factory=dict)
     roll: str | None = None

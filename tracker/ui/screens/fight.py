@@ -7,7 +7,7 @@ from tracker.commands.words import quote
 from tracker.controller import Controller
 from tracker.ui.keymap import ACTIONS, Action
 from tracker.ui.lines import Line
-from tracker.ui.screens.fight_layout import FightLayout
+from tracker.ui.screens.fight_layout import ZOOMS, FightLayout
 from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.command_line import SCREEN_VERBS, CommandLine
 from tracker.ui.widgets.prompt import Prompt
@@ -65,7 +65,7 @@ class FightScreen(Screen):
         elif answer is None and action and action.name in _AT_A_PROMPT:
             self.act(action)
         elif answer is None and key != "backspace":
-            raise Refusal(f"{prompt.question.who.name} has this to answer first; Esc drops the action.")
+            raise Refusal("This needs its answer first; Esc drops the action.")
 
     def _line_key(self, line: CommandLine, key: str) -> None:
         if key in ("escape", "ctrl+c") or (key == "backspace" and not line.editor.text):
@@ -161,7 +161,7 @@ class FightScreen(Screen):
         self.shell.say(f"Fallen foes are {'folded away in a crowd' if self.roster.folds else 'all shown'}.")
 
     def _do_zoom(self) -> None:
-        self.layout.zoom = (self.layout.zoom + 1) % 3
+        self.layout.zoom = (self.layout.zoom + 1) % len(ZOOMS)
 
     def _do_older(self) -> None:
         self.layout.log.scroll(pages=1)

@@ -13,7 +13,7 @@ from tracker.ui.widgets.roster import Roster
 from tracker.ui.widgets.sheet import sheet_lines
 
 _WIDE = 110
-_BOTH, _SHEET, _LOG = range(3)
+_ALL, _SHEET, _LOG, _ROSTER = ZOOMS = range(4)
 _FOOTER = (
     *("next", "attack", "damage", "heal", "condition", "equip", "add", "undo", "command", "quit", "edit"),
     *("mark", "forecast", "library", "help"),
@@ -25,7 +25,7 @@ class FightLayout:
     def __init__(self, shell: Shell, controller: Controller) -> None:
         self._shell, self._controller = shell, controller
         self.roster, self.log = Roster(), Log()
-        self.zoom = _BOTH
+        self.zoom = _ALL
         self.lower_top = 0  # the first row below the roster
         self._clickable: dict[int, Line] = {}
 
@@ -44,7 +44,11 @@ class FightLayout:
             # The roster keeps its height whatever opens below it, so that a prompt covers none of it.
             most = min(room - 1, max(3, (height * 3) // 5 - 2))
             picking = line is not None and line.picker() is not None
-            upper = self.roster.draw(fight, width, min(most, max(3, height // 5)) if self.zoom or picking else most)
+            if picking or self.zoom in (_SHEET, _LOG):
+                most = min(most, max(3, height // 5))
+            elif self.zoom == _ROSTER:
+                most = room - 1
+            upper = self.roster.draw(fight, width, most)
         self.lower_top = len(top) + len(upper)
         lower = self._lower(width, room - len(upper), line, prompt)
         return [*top, *sized([*upper, *lower], room), *bottom]
@@ -66,7 +70,7 @@ class FightLayout:
 
     def _unsaved(self, width: int) -> list[Line]:
         cause = self._controller.unsaved
-        return [plain(f" Not saved, and trying again every second. {cause}", "bad bold")] if cause else []
+        return [plain(f" Not saved; trying again. {cause}", "bad bold")] if cause else []
 
     def _welcome(self, width: int) -> list[Line]:
         key = self._shell.keymap.label
@@ -84,7 +88,7 @@ class FightLayout:
         if line and (picker := line.picker()):
             return picker.draw(width, height)
         who = fight.find(prompt.question.who.id if prompt and not self.zoom else self.roster.cursor)
-        if who is None or self.zoom == _LOG or (height < 6 and not self.zoom):
+        if who is None or self.zoom in (_LOG, _ROSTER) or (height < 6 and not self.zoom):
             return self._log(width, height)
         if self.zoom == _SHEET:
             return self._sheet(who, width, height)

@@ -68,7 +68,11 @@ class WatchScreen(Screen):
         if len(everyone) > height:
             everyone = [who for who in everyone if who["side"] == "party" or not who["down"]]
         turn = next((index for index, who in enumerate(everyone) if who["name"] == self._seen["active"]), 0)
-        shown = (everyone[turn:] + everyone[:turn])[: height - 1] if len(everyone) > height else everyone
+        shown = everyone
+        if len(everyone) > height:  # from the turn on, and the party wherever it stands
+            coming = everyone[turn:] + everyone[:turn]
+            kept = sorted(coming, key=lambda who: who is not coming[0] and who["side"] != "party")[: height - 1]
+            shown = [who for who in coming if who in kept]
         more = [plain(f"   and {len(everyone) - len(shown)} more", "dim")] * (len(shown) < len(everyone))
         name_width = min(width // 3, max((cell_len(who["name"]) for who in shown), default=0) + 2)
         gap = [BLANK] * (2 * len(shown) <= height)

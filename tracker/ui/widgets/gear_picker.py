@@ -1,9 +1,10 @@
 """The gear on offer when `equip` has no item yet, ranked by the damage to expect in it."""
 
+from contextlib import suppress
 from itertools import islice
 
 from rules import advice
-from rules.encounter import Combatant, Item
+from rules.encounter import Combatant
 from rules.errors import Refusal
 from rules.text import fold
 from tracker.commands.lookup import Scope
@@ -20,8 +21,10 @@ class GearPicker:
     def __init__(self, scope: Scope, who: Combatant, worker: Worker) -> None:
         self._fight, self.who = scope.fight, who
         kept = (name for name in scope.library.starting_with("gear", "") if fold(name) not in scope.items)
-        items: list[Item | None] = [*scope.items.values(), *map(scope.library.item, islice(kept, _MOST_FROM_LIBRARY))]
-        self._items = list(filter(None, items))
+        self._items = []
+        for name in [*scope.items, *islice(kept, _MOST_FROM_LIBRARY)]:
+            with suppress(Refusal):  # a kept item that no longer fits the game
+                self._items.append(scope.item(name)[0])
         self._ranking = Later(worker, self._rank)
         self._cursor = Cursor()
         self.has_choice = False  # so that a habitual Enter never swaps anybody's armor
@@ -53,7 +56,7 @@ class GearPicker:
         ranked, _ = self._ranking.now() or ([], "")
         if not ranked:
             raise Refusal("There is no gear yet; define some with the gear command.")
-        item = ranked[self._cursor.index][0].item
+        item = ranked[min(self._cursor.index, len(ranked) - 1)][0].item
         return " ".join([quote(item.name), *(f.name for f in self._fight.system.wear_flags if item.fields.get(f.name))])
 
     def click(self, row: int) -> None:
