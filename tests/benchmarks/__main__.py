@@ -6,6 +6,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +15,7 @@ from rules.systems import TITLES
 from tests.benchmarks import fixtures
 from tests.benchmarks.fixtures import name_of
 from tests.terminal.pty_driver import Terminal, active, has, turnkeeper
+from tracker.controller import Controller
 from tracker.storage.folder import Folder
 
 FLOOR = """
@@ -88,7 +91,20 @@ def time_screen(folder, roster, note):
         note("Launch into a list of 500 fights", "launch", app.launch(has("Old fight")))
 
 
-def time_commands(folder, roster, note):
+def time_watch(folder, note):
+    with (
+        Terminal(turnkeeper(folder.path, "watch", "bench")) as tv,
+        closing(Controller(folder, folder.find("bench"))) as gm,
+    ):
+        tv.launch(active(name_of(0)))
+        waits = [
+            tv.follow(partial(gm.submit, line), active(name_of(turn)))
+            for line, turn in [("next", 1), ("undo", 0)] * PRESSES
+        ]
+    note("`watch` follows, at worst", None, max(waits))
+
+
+def time_commands(folder, roster, forecast_sizes, note):
     env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
     def run(label, *words, lines=""):
@@ -104,6 +120,8 @@ def time_commands(folder, roster, note):
     run("`list`, of 500 fights", "list")
     run("`odds`", "odds", "bench", name_of(0), name_of(2))
     run("`simulate`, 200 fights", "simulate", "bench", "--fights", 200, "--seed", 1)
+    for combatants in forecast_sizes:
+        run(f"`simulate`, 3,000 fights of {combatants}", "simulate", f"of {combatants}", "--fights", 3000, "--seed", 1)
     run("`import`", "import", roster, "--into", "bench")
     run("", "run", "bench", lines="undo")
 
@@ -113,7 +131,9 @@ def measure(system, combatants, actions):
     rows = defaultdict(list)
     with tempfile.TemporaryDirectory() as directory:
         folder = Folder(Path(directory))
-        fixtures.fill_folder(folder, system, 499)
+        fixtures.fill_folder(folder, system, 497)
+        for size in 10, 40:
+            fixtures.make_fight(folder, system, size, 0, f"of {size}")
         fixtures.fill_library(folder, system, 5000)
         fixtures.make_fight(folder, system, combatants, actions)
         roster = fixtures.write_roster(folder.path / "roster.csv", combatants)
@@ -124,7 +144,8 @@ def measure(system, combatants, actions):
         for _ in range(ROUNDS):
             time_floor(note)
             time_screen(folder, roster, note)
-            time_commands(folder, roster, note)
+            time_watch(folder, note)
+            time_commands(folder, roster, (10, 40) if combatants < 40 else (), note)
     medians = {key: median(values) for key, values in rows.items()}
     return {
         label: (f"{value:.1f}" if value < 20 else f"{value:,.0f}")

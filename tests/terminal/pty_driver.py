@@ -91,6 +91,12 @@ class Terminal:
         os.write(self._fd, keys.encode())
         return self._wait(shows, start)
 
+    def follow(self, cause: Callable[[], object], shows: Shows) -> float:
+        """For a change that comes from outside the terminal."""
+        start = time.perf_counter()
+        cause()
+        return self._wait(shows, start)
+
     def send(self, keys: str) -> None:
         os.write(self._fd, keys.encode())
 

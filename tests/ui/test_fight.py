@@ -101,7 +101,7 @@ def test_with_twenty_minions_the_living_and_the_turn_stay_in_view(ui):
     assert all(f"Rat {number} " in text for number in range(15, 21))
     assert "14 down" in text
     assert screen.press("zk").count("▶") == 1
-    assert screen.press("<tab><tab><tab>").count(" Rat ") >= 19
+    assert screen.press("<tab><tab><tab>").count("▁▁") > 11
 
 
 def test_the_log_scrolls(ui):
