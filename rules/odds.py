@@ -1,7 +1,8 @@
 """Exact odds: the game's own `contest`, played once for every total of every roll."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
@@ -65,15 +66,29 @@ def _chances(strike: Strike, answers: Answers, paths: int = 1) -> _Chances:
         return {(again.resolve(), tuple(target.spent.items())): 1}
     except Unanswered as stop:
         assert isinstance(stop.question, Throw)
-        ways = weights(stop.question.dice)
+        throw = stop.question
+    ways = weights(throw.dice)
     paths *= len(ways)
     if paths > _MOST_PATHS:
         raise NoOdds("These odds are too large to work out; use fewer or smaller dice.")
     sums: _Chances = {}
-    for natural, weight in ways.items():
-        for end, chance in _chances(strike, (*again.answers, natural), paths).items():
+    for weight, chances in _branches(throw, ways, lambda natural: _chances(strike, (*again.answers, natural), paths)):
+        for end, chance in chances.items():
             sums[end] = sums.get(end, 0) + weight * chance
     return {end: Fraction(each, sum(ways.values())) for end, each in sums.items()}
+
+
+def _branches(throw: Throw, ways: dict[int, int], follow: Callable[[int], _Chances]) -> list[tuple[int, _Chances]]:
+    """What follows each total, with its weight. A threshold has two sides, and the edge is found by bisection."""
+    if not throw.threshold:
+        return [(weight, follow(natural)) for natural, weight in ways.items()]
+    totals = list(ways)
+    low, high = follow(totals[0]), follow(totals[-1])
+    edge = (
+        bisect_left(totals, True, 1, len(totals) - 1, key=lambda natural: follow(natural) != low) if low != high else 0
+    )
+    below = sum(ways[natural] for natural in totals[:edge])
+    return [(below, low), (sum(ways.values()) - below, high)]
 
 
 def deals_damage(attack: Attack, outcome: Outcome) -> bool:

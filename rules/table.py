@@ -25,6 +25,7 @@ class Throw:
     bonus: int = 0
     purpose: str = ""  # completes "Ana rolls …"
     plain: bool = False  # nothing is ever added to such a roll
+    threshold: bool = False  # all that matters is whether it reaches some number, which spares the odds much work
 
     @property
     def modifier(self) -> int:

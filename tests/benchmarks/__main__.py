@@ -97,10 +97,10 @@ def time_watch(folder, note):
         closing(Controller(folder, folder.find("bench"))) as gm,
     ):
         tv.launch(active(name_of(0)))
-        waits = [
-            tv.follow(partial(gm.submit, line), active(name_of(turn)))
-            for line, turn in [("next", 1), ("undo", 0)] * PRESSES
-        ]
+        waits = []
+        for number, (line, turn) in enumerate([("next", 1), ("undo", 0)] * PRESSES):
+            time.sleep(number / 100)  # so that changes fall all over its polling interval
+            waits.append(tv.follow(partial(gm.submit, line), active(name_of(turn))))
     note("`watch` follows, at worst", None, max(waits))
 
 

@@ -168,7 +168,7 @@ class AttackRules:
 
     def _react(self, strike: Strike, reaction: Reaction, vs: str | None, purpose: str) -> Roll:
         bonus = math.floor(reaction.bonus(self._lookup(strike, strike.target, vs)))
-        throw = Throw(f"{reaction.key}_roll", strike.target, reaction.dice or Dice(()), bonus, purpose)
+        throw = Throw(f"{reaction.key}_roll", strike.target, reaction.dice or Dice(()), bonus, purpose, threshold=True)
         return strike.roll(throw) if reaction.dice else throw.showing(0)
 
     def _avoids(self, strike: Strike, reaction: Reaction, vs: str | None, attack_roll: Roll) -> bool:

@@ -28,7 +28,7 @@ def contest(strike: Strike) -> Outcome:
         whole_number, decimal = divmod(rate.numerator * 10 // rate.denominator, 10)
         if roll.total == whole_number and decimal:
             purpose = f"to break the tie with {strike.label(vs)} {shown(rate)}, needing more than {decimal}"
-            tiebreak = strike.roll(Throw("tiebreak", strike.attacker, D10, 0, purpose, plain=True))
+            tiebreak = strike.roll(Throw("tiebreak", strike.attacker, D10, 0, purpose, plain=True, threshold=True))
             strike.play.tell("note", "Tie-break: {0}, needing more than {1}", tiebreak, decimal)
             hits = tiebreak.total > decimal
         else:

@@ -67,6 +67,8 @@ def _dodges(strike: Strike, chance: int) -> bool:
         return False
     if not strike.offer_reaction("dodge", f"Dodge on {chance} or less on a d100", {"reactions": 1}):
         return False
-    roll = strike.roll(Throw("dodge_roll", target, D100, 0, f"to dodge, on {chance} or less", plain=True))
+    roll = strike.roll(
+        Throw("dodge_roll", target, D100, 0, f"to dodge, on {chance} or less", plain=True, threshold=True)
+    )
     strike.tell_reaction("dodge", roll, roll.total <= chance, f", needing {chance} or less")
     return roll.total <= chance

@@ -32,7 +32,7 @@ def contest(strike: Strike) -> Outcome:
             return strike.against(Outcome.HIT if hits else Outcome.MISS, roll, strike.label(vs), defense)
 
     # The block stands in for the defense, even if it is worse, and the attacker wins a tie.
-    block = strike.roll(Throw("block_roll", strike.target, D20, block_bonus, f"to block {roll.total}"))
+    block = strike.roll(Throw("block_roll", strike.target, D20, block_bonus, f"to block {roll.total}", threshold=True))
     hits = roll.total >= block.total
     strike.tell_reaction("block", block, worked=not hits)
     return strike.against(Outcome.HIT if hits else Outcome.MISS, roll, "the block's", block.total)

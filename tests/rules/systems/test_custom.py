@@ -56,6 +56,12 @@ def test_a_reaction_can_add_to_the_defense(game, tmp_path):
     assert fight["B"]["hp"] == 8
 
 
+def test_a_reaction_that_rolls_has_the_odds_of_both_rolls(game, tmp_path):
+    rules = tmp_path / "ward.toml"
+    rules.write_text(BARE + '[defenses]\nac = 10\n[reactions.ward]\neffect = "add"\nroll = "2d4"\n')
+    assert game(rules, "add A hp=9; add B hp=9").odds("A", "B").hit == (d(20) >= 2 @ d(4) + 10).probability(True)
+
+
 def test_the_fight_opens_without_its_file(game, tmp_path):
     rules = tmp_path / "copy.toml"
     rules.write_bytes(b"\xef\xbb\xbf" + SOAK.read_bytes())
