@@ -112,6 +112,6 @@ def histogram(chances: Mapping[int, Number] | Mapping[int, float], bars: int, wi
     labels = {start: f"{start}-{min(high, start + step - 1)}" if step > 1 else str(start) for start in sums}
     pad, tallest = max(map(len, labels.values())), max(sums.values()) or 1
     return [
-        f"  {labels[start]:>{pad}} {percent(round(chance, 9)):>4} {'█' * round(width * chance / tallest)}"
+        f"  {labels[start]:>{pad}} {percent(1 if chance > 1 - 1e-9 else chance):>4} {'█' * round(width * chance / tallest)}"
         for start, chance in sums.items()
     ]

@@ -91,6 +91,10 @@ def test_the_name_of_a_removed_copy_means_nobody_else(game, line):
     assert "mp" in game(lines="add Imp; add Imp x20; add Imp Lord x2; remove Imp 2").refused(line)
 
 
+def test_a_list_with_spaces_is_not_split_at_a_comma(read):
+    assert read("condition g3, g4 soggy")["who"] == ["Goblin 3", "Goblin 4"]
+
+
 def test_a_name_beats_a_keyword(read):
     assert read("remove Task Force") == {"who": ["Task Force"], "fields": {}}
     assert read("remove Task Force force")["force"]

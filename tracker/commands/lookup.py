@@ -79,6 +79,8 @@ class Scope:
         """The two flags say whom a group, range or pattern takes in."""
         if exact := self.by_name.get(fold(joined(words))):
             return [exact], EXACT
+        if words[-1].keyword.endswith(","):
+            raise Refusal("A list ends with a comma; name one more, or take it out.")
         found: dict[int, Combatant] = {}
         rank = EXACT
         for part in _parts(words):

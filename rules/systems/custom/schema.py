@@ -11,6 +11,7 @@ from rules.errors import Refusal, listed
 from rules.text import printable
 
 LONGEST_FILE = 200_000
+_LONGEST_LINE = 1000
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Direction = Annotated[Literal["over", "under"], _ANY_CASE]
 
@@ -105,6 +106,9 @@ _SECTIONS = {
 def read(source: str) -> RulesFile:
     if len(source) > LONGEST_FILE:
         raise Refusal(f"The rules file is too large; keep it to {LONGEST_FILE:,} characters.")
+    for number, line in enumerate(source.split("\n"), 1):
+        if len(line) > _LONGEST_LINE:  # tomllib takes quadratic time over a long dotted key
+            raise Refusal(f"Line {number} is too large; keep it to {_LONGEST_LINE:,} characters.")
     try:
         return _ADAPTER.validate_python([tomllib.loads(source, parse_float=Decimal)])[0]
     except ValidationError as error:

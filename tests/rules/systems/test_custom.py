@@ -107,6 +107,7 @@ def test_formulas_are_exact_and_a_division_by_zero_refuses_the_line(game, tmp_pa
         ('[defenses]\nac = "10 - has.prone"', "only attack.bonus, attack.against and reactions"),
         ('[defenses]\nac = 10\n[attack]\nagainst = "ac"', "say whose ac it is"),
         ('[defenses]\nac = 10\n[reactions.parry]\neffect = "add"', "reactions.parry: give it a roll or a bonus"),
+        ("a." * 600 + "b = 1", "Line 4 is too large"),
         ("[defenses", "not valid TOML"),
         ("", "attack.against:"),
     ],
