@@ -150,6 +150,10 @@ class Fight(FightState):
     def copy(self) -> "Fight":
         return Fight.of(self, self.system, [each.copy() for each in self.combatants])
 
+    @property
+    def stage(self) -> str:
+        return f"Round {self.round}" if self.round else "Set-up"
+
     def find(self, wanted: int | None) -> Combatant | None:
         for each in self.combatants:
             if each.id == wanted:

@@ -68,10 +68,9 @@ def max_hp(fight: Fight, who: Combatant) -> int | None:
 
 
 def hp_text(fight: Fight, who: Combatant) -> str:
-    """`18/24`, or the tally of one who keeps their own sheet."""
-    if who.hp is None:
-        return f"took {who.taken}" if who.taken else "?"
-    return f"{who.hp}/{max_hp(fight, who)}"
+    """`18/24 +3` with temporary HP, or the tally of one who keeps their own sheet."""
+    tally = f"took {who.taken}" if who.taken else "?"
+    return (tally if who.hp is None else f"{who.hp}/{max_hp(fight, who)}") + f" +{who.temp_hp}" * bool(who.temp_hp)
 
 
 def condition_names(fight: Fight, who: Combatant) -> list[str]:

@@ -7,6 +7,7 @@ import orjson
 from rules.errors import Refusal, quoted
 from tracker.exchange.recap import write_recap
 from tracker.exchange.roster_csv import write_roster
+from tracker.paths import user_path
 from tracker.session import Session
 from tracker.state import state
 from tracker.storage.atomic import reason
@@ -26,7 +27,7 @@ def write(session: Session, kind: str, path: Path) -> None:
     text = render(session, kind)
     try:
         # Without the mark, Excel reads a CSV file in the local encoding.
-        with path.expanduser().open("x", encoding="utf-8-sig" if kind == "csv" else "utf-8") as file:
+        with user_path(path).open("x", encoding="utf-8-sig" if kind == "csv" else "utf-8") as file:
             file.write(text)
     except OSError as error:
         raise Refusal(f"Cannot write {quoted(path.name)}: {reason(error)}; choose another name.") from None

@@ -111,7 +111,8 @@ def histogram(chances: Mapping[int, Number] | Mapping[int, float], bars: int, wi
         sums[value - (value - low) % step] += float(chance)
     labels = {start: f"{start}-{min(high, start + step - 1)}" if step > 1 else str(start) for start in sums}
     pad, tallest = max(map(len, labels.values())), max(sums.values()) or 1
+    shares = {start: percent(1 if chance > 1 - 1e-9 else chance) for start, chance in sums.items()}
     return [
-        f"  {labels[start]:>{pad}} {percent(1 if chance > 1 - 1e-9 else chance):>4} {'█' * round(width * chance / tallest)}"
+        f"  {labels[start]:>{pad}} {shares[start]:>4} {'█' * round(width * chance / tallest)}"
         for start, chance in sums.items()
     ]

@@ -12,10 +12,14 @@ _PLAIN = re.compile(r"[a-z0-9]+( [a-z0-9]+)*")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
 
 
+def user_path(typed: str | Path) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's own raises for a name such as ~notes.md
+
+
 def saves_folder(chosen: str | None) -> Path:
     """The one named, else a checkout's `saves/`, else the user's data folder."""
     if named := chosen or os.environ.get("TURNKEEPER_SAVES"):
-        return Path(named).expanduser().absolute()
+        return user_path(named).absolute()
     checkout = Path(__file__).resolve().parents[1]
     if (checkout / "pyproject.toml").is_file() and (checkout / "saves").is_dir():
         return checkout / "saves"

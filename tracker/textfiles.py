@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from rules.errors import Refusal, quoted
+from tracker.paths import user_path
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
-        with path.expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             data = file.read(most_bytes + 1)
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "that is not a path"
         raise Refusal(f"Cannot read {quoted(path.name or str(path))}: {reason.lower()}; check the path.") from None
     if len(data) > most_bytes:

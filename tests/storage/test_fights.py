@@ -166,6 +166,19 @@ def test_rename_copy_delete_and_recover(game, folder):
     assert [folder.summary(each).combatants for each in folder.files()] == [3, 3]
 
 
+@pytest.mark.parametrize("mishap", ["deleted", "deleted and its name reused", "damaged and deleted", "removed by hand"])
+def test_restore_finds_whatever_is_left_of_a_fight(game, folder, cli, mishap):
+    fight = game(lines=THREE, name="Ford, again")
+    fight.controller.close()
+    if "damaged" in mishap:
+        fight.path.write_text("{")
+    fight.path.unlink() if "hand" in mishap else folder.delete(fight.path)
+    if "reused" in mishap:
+        cli("new", "Ford, again", "--system", "d20")
+    cli("restore", "ford, again")
+    assert 3 in [folder.summary(each).combatants for each in folder.files()]
+
+
 def test_the_folder_never_depends_on_the_current_directory(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("TURNKEEPER_SAVES", raising=False)

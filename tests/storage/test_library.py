@@ -30,6 +30,13 @@ def test_kept_dice_follow_the_armor_and_a_number_in_a_name_stays(game):
     assert game("sophia", "add Agent 47")["Agent 47"]["hp"] == 7
 
 
+def test_keeping_a_sheet_leaves_the_librarys_gear_alone_and_says_what_it_replaces(game):
+    stale = game(lines="gear Sunplate like=Fullplate cost=1; add Ana hp=9 gear=Sunplate; keep Ana")
+    game(lines="gear Sunplate like=Fullplate cost=5; keep Sunplate")
+    assert "replaces its Ana" in stale.play("set Ana max_hp=3; keep Ana")
+    assert stale.controller.library.item("Sunplate").fields["cost"] == 5
+
+
 def test_changing_the_library_never_changes_a_fight(game):
     fight = game(lines="add Orc hp=9; keep Orc; remove Orc; add Orc")
     game(lines="add Orc hp=50; keep Orc")

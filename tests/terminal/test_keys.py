@@ -1,5 +1,7 @@
 """The real program on a real pty, where keys come in bursts."""
 
+import time
+
 import pytest
 
 from tests.helpers import THREE
@@ -39,11 +41,15 @@ def test_a_burst_runs_through_prompts_forms_and_the_palette(opened, folder):
     assert typed_lines(folder)[-4:] == ["attack b", "rename [/]", 'add "Éowyn 龍" hp="7" init="1"', "next"]
 
 
-def test_escape_followed_at_once_by_a_key_is_both(opened):
+@pytest.mark.parametrize("gap", [0, 0.03, 0.3])
+def test_escape_is_never_lost_to_the_key_after_it(opened, folder, gap):
     terminal = opened(f"{THREE}; start")
     terminal.launch(active("A"))
-    terminal.press("d5\x1bn", active("B"))
-    assert "15/20" not in terminal.text()
+    for keys in ("d5\x1b", "\r\x1b", "d6\x1b", ":next\rd7\x1b", "n"):  # Enter opens a form, and Esc closes it
+        terminal.send(keys)
+        time.sleep(gap)
+    terminal.launch(active("C"))
+    assert typed_lines(folder)[-3:] == ["start", "next", "next"]
 
 
 def test_a_paste_is_command_lines_and_stops_at_a_refusal(opened, folder):

@@ -61,7 +61,44 @@ def test_a_command_typed_in_full_without_a_colon(ui):
     screen = ui(lines=STARTED)
     screen.press("add Imp init=1<enter>damage B 2<enter>hide Imp<enter>remove C<enter>")
     assert (screen.fight.order, screen.fight["B"]["hp"], screen.fight["Imp"]["hidden"]) == (["A", "B", "Imp"], 18, True)
-    assert "Keys act at once" in screen.press("next<enter>")
+    screen.press("next<enter>equip A Jack<enter>d5<enter>unequip A Jack<enter>d1<enter>undo<enter>")
+    assert (screen.fight.turn, screen.fight["A"]["gear"], screen.fight["B"]["hp"]) == ((1, "B"), [], 13)
+    screen.fight.reopen()
+    screen.fight.play("redo")
+    assert screen.fight["B"]["hp"] == 12
+
+
+def test_a_command_retyped_on_the_command_line_just_runs(ui):
+    screen = ui(lines=STARTED)
+    screen.press(":x<backspace>next<enter>")
+    assert screen.fight.turn == (1, "B")
+
+
+def test_keys_typed_ahead_of_the_paint_reach_the_same_row(ui):
+    screen = ui(lines="add Ana party hp=9 init=9; add Rat x5 hp=9 init=1; start; damage r1 9")
+    screen.press("e<enter>")
+    for key in ("enter", "j"):
+        screen.shell.key(key)
+    assert "─ Rat 1 ─" in screen.text()
+
+
+def test_a_paste_stops_at_a_long_refusal_and_answers_a_choice(ui, tmp_path):
+    (tmp_path / "bad.csv").write_text("name,hp\nImp,x")
+    screen = ui(lines=f"{STARTED}; equip B Light Shield")
+    screen.shell.guarded(lambda: screen.shell.screens[0].paste(f'import "{tmp_path / "bad.csv"}"\nnext\n'))
+    assert ("row 2, column hp" in screen.text(), screen.fight.turn) == (True, (1, "A"))
+    screen.press("<escape><escape>")
+    screen.shell.screens[0].paste("attack B\ntake")
+    assert screen.fight.asks == "attack A"
+
+
+def test_every_attempt_to_leave_unsaved_changes_warns_first(ui):
+    screen = ui(lines=STARTED)
+    screen.fight.path.with_name(f".{screen.fight.path.name}.tmp").mkdir()
+    for keys in ("d1<enter>q", "jq", "?<ctrl+q>"):
+        assert "leave again to lose" in screen.press(keys)
+    screen.shell.key("q")
+    assert not screen.shell.screens
 
 
 def test_enter_takes_the_better_option_and_a_habitual_next_answers_nothing(ui):

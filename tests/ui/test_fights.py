@@ -21,6 +21,11 @@ def test_a_new_fight_offers_the_last_party(ui, game):
     assert "17/20" in text
 
 
+def test_a_mistyped_game_is_an_error_beside_its_field(ui, game):
+    game(lines=THREE).controller.close()
+    assert any(row.startswith(" game") and "✗" in row for row in ui().press("n<enter>zzz<enter>").split("\n"))
+
+
 def test_a_damaged_fight_offers_its_backup(ui, game):
     fight = game(lines=THREE, name="One")
     fight.controller.close()

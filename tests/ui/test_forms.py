@@ -44,6 +44,13 @@ def test_an_attack_or_item_of_a_known_name_is_loaded_for_editing(ui):
     assert "Shell: SR -1, HP +6, DR +2" in screen.fight.play("gear")
 
 
+@pytest.mark.parametrize(("keys", "bonus"), [("WAxe<ctrl+s>", 3), ("W<down>7<up>Axe<enter><ctrl+s>", 7)])
+def test_saving_under_a_known_name_loses_no_field(ui, keys, bonus):
+    screen = ui("d20", "add Orc hp=9 attack=Axe bonus=3 damage=2d6")
+    screen.press(keys)
+    assert screen.fight["Orc"]["attacks"] == [{"name": "Axe", "bonus": bonus, "damage": "2d6"}]
+
+
 def test_escape_asks_before_it_drops_what_was_typed(ui):
     screen = ui("d20")
     assert "Esc again" in screen.press("+<enter>Orc<escape>")

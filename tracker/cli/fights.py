@@ -8,8 +8,6 @@ from rich.cells import cell_len
 
 from rules import conditions, figures, pools
 from rules.encounter import Combatant, Fight
-from rules.errors import Refusal
-from rules.text import fold
 from tracker import players
 from tracker.cli.output import print_json
 from tracker.commands.replies import ask
@@ -38,21 +36,17 @@ def show(folder: Folder, options: Namespace) -> None:
     if options.json:
         print_json(state(fight, question))
         return
-    print(f"{saved.name} · {fight.system.title} · {_stage(fight.round)}")
+    print(f"{saved.name} · {fight.system.title} · {fight.stage}")
     heads = fight.system.column_heads
     _print_table([["", "Init", "Name", "HP", *heads, "Status"], *(_row(fight, who) for who in fight.combatants)])
     if question:
         print(f"? {ask(question)}")
 
 
-def _stage(round_number: int) -> str:
-    return f"Round {round_number}" if round_number else "Set-up"
-
-
 def _row(fight: Fight, who: Combatant) -> list[str]:
     system = fight.system
     numbers = [
-        figures.hp_text(fight, who) + (f" +{who.temp_hp}" if who.temp_hp else ""),
+        figures.hp_text(fight, who),
         *(figures.defense_text(fight, who, each.name) for each in system.defenses),
         *(str(pools.ready(fight, who, each.name)) for each in system.pools),
     ]
@@ -62,7 +56,10 @@ def _row(fight: Fight, who: Combatant) -> list[str]:
 
 
 def _print_for_players(seen: dict[str, Any]) -> None:
-    print(_stage(seen["round"]) + (f" · next: {seen['next']}" if seen["next"] else ""))
+    print(
+        (f"Round {seen['round']}" if seen["round"] else "Getting ready")
+        + (f" · next: {seen['next']}" if seen["next"] else "")
+    )
     rows = []
     for who in seen["combatants"]:
         health = who["health"] if who["hp"] is None else f"{who['hp']}/{who['max_hp']}"
@@ -91,14 +88,4 @@ def list_fights(folder: Folder, options: Namespace) -> None:
 
 
 def restore(folder: Folder, options: Namespace) -> None:
-    try:
-        path = folder.find(options.fight)
-    except Refusal:
-        deleted = next(
-            (each for each in folder.deleted() if fold(folder.summary(each).name) == fold(options.fight)), None
-        )
-        if deleted is None:
-            raise
-        print(f'Recovered "{folder.summary(folder.recover(deleted)).name}"')
-    else:
-        print(f"Restored the last good backup; the damaged file is kept as {folder.restore_backup(path)}")
+    print(folder.restore(options.fight))

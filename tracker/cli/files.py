@@ -43,7 +43,7 @@ def _scope(folder: Folder, system: System) -> Scope:
 def _likely_game(folder: Folder, contents: Contents) -> System:
     """The one with a place for most of the columns. The game last played wins a tie if all of them fit it."""
     games, played = {key: systems.built_in(key) for key in systems.TITLES}, []
-    for each in map(folder.summary, folder.files()[:20]):
+    for each in folder.recent():
         with suppress(Refusal):
             games[each.system] = games.get(each.system) or folder.read(each.path).ledger.fight.system
             played.append(each.system)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 
-from rules import equipment, roster
+from rules import roster
 from rules.errors import Refusal, listed
 from rules.fields import written
 from rules.text import printable
@@ -12,6 +11,7 @@ from tracker.commands.actions import DICE_MODES, named
 from tracker.commands.lookup import Scope
 from tracker.commands.slots import Args
 from tracker.documents import COMBATANT, ITEM
+from tracker.paths import user_path
 
 
 def look_in_library(scope: Scope, args: Args) -> None:
@@ -42,8 +42,7 @@ def keep(scope: Scope, args: Args) -> str:
         if (kept := roster.rested(fight, who)).name not in sheets:  # of several copies, the first
             sheets[kept.name] = kept
             names.append(kept.name if kept.name == who.name else f"{who.name}'s sheet as {kept.name}")
-    scope.library.change(sheets.values(), equipment.own_gear(fight.system, sheets.values()))
-    return f"Kept {listed(names, 'and')} in the library."
+    return f"Kept {listed(names, 'and')} in the library.{scope.library.keep(sheets.values())}"
 
 
 def list_rules(scope: Scope, args: Args) -> str | None:
@@ -70,15 +69,14 @@ def say_dice_mode(scope: Scope, args: Args) -> str | None:
 
 
 def fight_names(scope: Scope, start: str) -> Iterable[str]:
-    summaries = (scope.folder.summary(path) for path in scope.folder.files()[:20])
-    return (each.name for each in summaries if each.party and each.system == scope.fight.system.key)
+    return (each.name for each in scope.folder.recent() if each.party and each.system == scope.fight.system.key)
 
 
 def file_names(scope: Scope, start: str) -> Iterable[str]:
     folder = start[: max(start.rfind("/"), start.rfind("\\")) + 1]
     try:
-        paths = sorted(islice(Path(folder or ".").expanduser().iterdir(), 2000))
-    except (OSError, ValueError, RuntimeError):
+        paths = sorted(islice(user_path(folder or ".").iterdir(), 2000))
+    except (OSError, ValueError):
         return ()
     begun = start[len(folder) :].lower()
     fitting = (path for path in paths if path.name.lower().startswith(begun) and not path.name.startswith("."))

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from rules import conditions, equipment, initiative, naming, roster
+from rules import conditions, initiative, naming, roster
 from rules.dice import parse_dice
 from rules.encounter import Combatant, Condition, Sheet
-from rules.errors import Refusal, listed
+from rules.errors import Refusal
 from rules.play import Play
 from rules.text import counted, fold, printable
 from tracker.commands.actions import recruit
@@ -119,13 +119,6 @@ def to_library(scope: Scope, contents: Contents, encounter: str | None = None, f
         if (rival := sheets.get(fold(kept.name))) and COMBATANT.dump(rival) != COMBATANT.dump(kept):
             fitter.remarks.append(f"The file has different sheets for {kept.name}; the last one is kept.")
         sheets[fold(kept.name)] = kept
-    replaced = [each.name for each in sheets.values() if scope.library.has("creatures", each.name)]
-    earlier = scope.library.back_up() if replaced else None
-    scope.library.change(sheets.values(), equipment.own_gear(scope.fight.system, sheets.values()))
-    lines = [f"Kept {counted(len(sheets), 'sheet')} in the library of {scope.fight.system.title}."]
-    lines += (
-        [f"These replace the ones that it had: {listed(replaced, 'and')}. It was copied to {earlier}"]
-        if replaced
-        else []
-    )
-    return "\n".join([*lines, *fitter.report()])
+    replaced = scope.library.keep(sheets.values())
+    kept_line = f"Kept {counted(len(sheets), 'sheet')} in the library of {scope.fight.system.title}.{replaced}"
+    return "\n".join([kept_line, *fitter.report()])

@@ -19,6 +19,8 @@ from tracker.storage import atomic, fights
 from tracker.storage.atomic import Damaged
 from tracker.storage.fights import FightFile, Saved
 
+_RECENT = 20
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -81,6 +83,10 @@ class Folder:
         fight, name = saved.ledger.fight, self._shown_name(path, saved.name)
         party = sum(who.side == "party" for who in fight.combatants)
         return Summary(path, name, fight.system.key, fight.round, len(fight.combatants), party, bool(saved.pending))
+
+    def recent(self) -> list[Summary]:
+        """The sound ones among the last few played."""
+        return [each for each in map(self.summary, self.files()[:_RECENT]) if not each.fault]
 
     def _shown_name(self, path: Path, name: str) -> str:
         """A file that was copied in by hand goes by its file name."""
@@ -158,11 +164,36 @@ class Folder:
             path.unlink()
 
     def recover(self, deleted: Path) -> Path:
-        saved = self.read(deleted)
+        """A damaged one goes back under its old file name, where its backup can be offered."""
+        try:
+            saved = fights.read(deleted)
+        except Refusal:
+            path = self.path / f"{deleted.name.rsplit('.', 2)[0]}.json"
+            with self._changing(path):
+                if path.exists():
+                    raise Refusal(f"{printable(path.name)} is in use again; rename that fight first.") from None
+                return deleted.rename(path)
         saved.name = self.free_name(saved.name)
         path = self.create(saved)
         deleted.unlink()
         return path
+
+    def restore(self, name: str) -> str:
+        """A damaged fight's backup, else the last one deleted of that name, else the backup of a lost file."""
+        path = self._path_for(name)
+        with suppress(Refusal):
+            path = self.find(name)
+        if not path.exists() or not self.summary(path).fault:
+            stems = (path.stem, fold(name))
+            deleted = next((each for each in self.deleted() if fold(each.name.rsplit(".", 2)[0]) in stems), None)
+            lost = [fights.backup_path(path)] * (not path.exists())
+            source = deleted or next(filter(Path.exists, lost), None)
+            if source is None:
+                raise Refusal(f"No fight called {quoted(name)} is damaged or deleted; to go back a step, undo in it.")
+            path = self.recover(deleted) if deleted else self.create(self.read(source))
+        if not (found := self.summary(path)).fault:
+            return f'Recovered "{found.name}"'
+        return f"Restored the last good backup; the damaged file is kept as {self.restore_backup(path)}"
 
     def restore_backup(self, path: Path) -> Path:
         """Returns where the damaged file is kept."""

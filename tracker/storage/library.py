@@ -1,7 +1,7 @@
 """The creatures, characters and gear that a GM keeps for one game."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -9,8 +9,9 @@ from typing import Literal, TypeVar
 from tinydb import Query, TinyDB
 from tinydb.middlewares import CachingMiddleware
 
+from rules import equipment
 from rules.encounter import Combatant, Item
-from rules.errors import Refusal
+from rules.errors import Refusal, listed
 from rules.system import System
 from rules.text import fold, loose, printable
 from tracker import documents
@@ -21,6 +22,7 @@ from tracker.storage.atomic import FORMAT, AtomicStorage, Damaged, Tables
 
 Shelf = Literal["creatures", "gear"]
 SHELVES: tuple[Shelf, ...] = ("creatures", "gear")
+_BACKUPS = 20
 _Entry = TypeVar("_Entry")
 
 
@@ -98,8 +100,25 @@ class Library:
         except Refusal as refusal:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 
-    def back_up(self) -> Path:
-        return atomic.keep_copy(self.path, "backups")
+    def keep(self, sheets: Collection[Combatant], instead_of: str = "") -> str:
+        """With the gear that the library lacks. Returns a remark, to follow a sentence, if sheets were replaced."""
+        rivals = ((each, self._document("creatures", each.name)) for each in sheets if each.name != instead_of)
+        replaced = [each.name for each, rival in rivals if rival and rival != COMBATANT.dump(each)]
+        gear = [item for item in equipment.own_gear(self.system, sheets) if not self.has("gear", item.name)]
+        remark = ""
+        if replaced:
+            try:
+                earlier = atomic.keep_copy(self.path, "backups")
+                for stale in sorted(earlier.parent.glob(f"{self.path.stem}.*.old"))[:-_BACKUPS]:
+                    stale.unlink(missing_ok=True)
+            except OSError as error:
+                raise self._unwritable(error) from None
+            remark = f" That replaces its {listed(replaced, 'and', 4)}; the library as it was is in {earlier.parent}"
+        self.change(sheets, gear, [("creatures", instead_of)] * bool(instead_of))
+        return remark
+
+    def _unwritable(self, error: OSError) -> Refusal:
+        return Refusal(f"Cannot write the library in {self.path.parent}: {atomic.reason(error)}.")
 
     def change(
         self,
@@ -120,7 +139,7 @@ class Library:
             finally:
                 held.release()
         except OSError as error:
-            raise Refusal(f"Cannot write the library in {self.path.parent}: {atomic.reason(error)}.") from None
+            raise self._unwritable(error) from None
 
     def _write(self, added: dict[Shelf, dict[str, Document]], delete: Sequence[tuple[Shelf, str]]) -> None:
         cache = CachingMiddleware(AtomicStorage)  # type: ignore[no-untyped-call]

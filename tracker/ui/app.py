@@ -10,6 +10,7 @@ from textual import events
 from textual.app import App, ComposeResult
 
 from tracker.storage.folder import Folder
+from tracker.ui import escape_key
 from tracker.ui.canvas import Canvas
 from tracker.ui.shell import Shell
 from tracker.ui.stylesheet import Stylesheet
@@ -28,6 +29,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
         self._events: asyncio.AbstractEventLoop | None = None
         self.shell = Shell(folder, self._repaint_from_any_thread)
         self._canvas = Canvas()
+        escape_key.install()
         self._stylesheets: dict[str, Stylesheet] = {}
         self._stale = False
 
@@ -50,8 +52,8 @@ class Turnkeeper(App[None], inherit_bindings=False):
                 shell.key(key)
         elif isinstance(event, events.Paste) and shell.screens:
             shell.guarded(lambda: shell.screens[-1].paste(event.text))
-        elif isinstance(event, events.MouseDown) and shell.screens:
-            shell.guarded(lambda: shell.screens[-1].click(event.x, event.y))
+        elif isinstance(event, events.MouseDown) and event.button == 1:
+            shell.click(event.x, event.y)
         elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp) and shell.screens:
             shell.guarded(lambda: shell.screens[-1].wheel(event.y, isinstance(event, events.MouseScrollDown)))
         elif not isinstance(event, events.InputEvent):
@@ -97,10 +99,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
 
 
 def _keys(event: events.Key) -> list[str]:
-    """Esc followed quickly by another key arrives as alt and that key."""
-    name = event.key
-    if name.startswith("alt+") and (event.is_printable or name in ("alt+enter", "alt+escape", "alt+space")):
-        return ["escape", *_keys(events.Key(name.removeprefix("alt+"), event.character))]
     if event.character and event.is_printable:
-        return [event.character]
-    return [_SAME_KEYS.get(name, name)]
+        # Esc and O begin a sequence, so typed quickly they arrive as one key with alt.
+        return ["escape", event.character] if event.key.startswith("alt+") else [event.character]
+    return [_SAME_KEYS.get(event.key, event.key)]

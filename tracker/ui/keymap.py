@@ -65,9 +65,17 @@ ACTIONS = {
 _NAMED_KEYS = {"enter", "tab", "up", "down", "left", "right", "home", "end", "pageup", "pagedown", "delete", "insert"}
 
 
+_LABELS = {" ": "Space", "up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn"}
+_LABELS |= {"escape": "Esc", "delete": "Del"}
+_KEYS = {label: key for key, label in _LABELS.items()} | {"↑↓": "down", "←→": "right"}
+
+
 def key_label(key: str) -> str:
-    labels = {" ": "Space", "up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn"}
-    return labels.get(key) or (key if len(key) == 1 else key.title())
+    return _LABELS.get(key) or (key if len(key) == 1 else key.title())
+
+
+def key_of(label: str) -> str:
+    return _KEYS.get(label) or (label if len(label) == 1 else label.lower().replace("^", "ctrl+"))
 
 
 class Keymap:

@@ -119,7 +119,7 @@ def beside(left: Sequence[Line], left_width: int, right: Sequence[Line], height:
 def hints(pairs: Sequence[tuple[str, str]], width: int) -> Line:
     """Keys with what they do. Those that do not fit are left out, except the last."""
     gap = " " if width >= 100 or len(pairs) < 9 else ""
-    items = [((f" {key} ", "key"), (label + gap, "dim")) for key, label in pairs]
+    items = [((f" {key} ", "key hint"), (label + gap, "dim")) for key, label in pairs]
     while len(items) > 1 and sum(map(width_of, items)) > width:
         del items[-2]
     return tuple(span for item in items for span in item)
@@ -145,10 +145,10 @@ def health_style(share: float) -> str:
 
 
 def key_under(line: Line, x: int) -> str | None:
-    """The key whose hint is at that column: a span in the key style, with the span after it."""
+    """The key whose hint is at that column: a span marked `hint`, with the span after it."""
     start, key = 0, None
     for text, style in line:
-        is_key = "key" in style.split()
+        is_key = "hint" in style.split()
         end = start + cell_len(text)
         if start <= x < end:
             return text.strip() if is_key else key

@@ -12,8 +12,8 @@ from tracker.faults import report_bug
 from tracker.settings import FILE_NAME, Settings, load_settings
 from tracker.storage.folder import Folder
 from tracker.ui.background import Worker
-from tracker.ui.keymap import Keymap
-from tracker.ui.lines import Line, paragraphs
+from tracker.ui.keymap import Keymap, key_of
+from tracker.ui.lines import Line, key_under, paragraphs
 from tracker.ui.stylesheet import THEMES
 
 
@@ -57,7 +57,8 @@ class Shell:
         self.worker = Worker(repaint)
         self.notice, self.notice_style = "", ""
         self.theme, self.keymap = Settings().theme, Keymap({})
-        self._warned_of_loss = False
+        self._keys_pressed, self._warned_at = 0, -2
+        self._drawn: list[Line] = []
         self.guarded(self._apply_settings)
 
     def _apply_settings(self) -> None:
@@ -91,12 +92,21 @@ class Shell:
 
     def key(self, key: str) -> None:
         self.notice = ""
+        self._keys_pressed += 1
         if self.screens:
             self.guarded(self.quit if key == "ctrl+q" else lambda: self.screens[-1].key(key))
 
+    def click(self, x: int, y: int) -> None:
+        """On a hint, it presses that key."""
+        if label := key_under(self._drawn[y] if y < len(self._drawn) else (), x):
+            self.key(key_of(label))
+        elif self.screens:
+            self.guarded(lambda: self.screens[-1].click(x, y))
+
     def draw(self, width: int, height: int) -> list[Line]:
         try:
-            return self.screens[-1].draw(width, height) if self.screens else []
+            self._drawn = self.screens[-1].draw(width, height) if self.screens else []
+            return self._drawn
         except Exception as error:
             cause = str(error) if isinstance(error, Refusal) else report_bug(self.folder.path, error)
             return paragraphs(
@@ -110,13 +120,14 @@ class Shell:
         self.screens.pop().close()
 
     def may_leave(self) -> bool:
-        """A change that could not be saved is given up only at the second asking."""
-        if any(screen.unsaved() for screen in self.screens) and not self._warned_of_loss:
-            self._warned_of_loss = True
-            self.say("✗ The fight is NOT SAVED. Make room on the disk, or leave again to lose the changes.", "bad")
-            return False
-        self._warned_of_loss = False
-        return True
+        """A change that could not be saved is given up only when that is asked twice running."""
+        if not any(screen.unsaved() for screen in self.screens) or self._warned_at == self._keys_pressed - 1:
+            return True
+        self._warned_at = self._keys_pressed
+        while len(self.screens) > 1:  # back to the fight, which shows the warning
+            self.pop()
+        self.say("✗ The fight is NOT SAVED. Make room on the disk, or leave again to lose the changes.", "bad")
+        return False
 
     def quit(self) -> None:
         if self.may_leave():

@@ -2,6 +2,7 @@
 
 from rules.encounter import Combatant, Fight
 from rules.errors import Refusal
+from rules.table import Choice
 from rules.text import counted
 from tracker.commands.words import quote
 from tracker.controller import Controller
@@ -9,11 +10,13 @@ from tracker.ui.keymap import ACTIONS, Action
 from tracker.ui.lines import Line
 from tracker.ui.screens.fight_layout import ZOOMS, FightLayout
 from tracker.ui.shell import Screen, Shell
-from tracker.ui.widgets.command_line import SCREEN_VERBS, CommandLine
+from tracker.ui.spelling import Spelling
+from tracker.ui.widgets.command_line import FORM_VERBS, SCREEN_VERBS, CommandLine
 from tracker.ui.widgets.prompt import Prompt
 
 _AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "fights", "help", "quit")
 _RECALLED = 50
+_MARGIN = 3  # the columns where a click marks the row
 
 
 class FightScreen(Screen):
@@ -26,7 +29,7 @@ class FightScreen(Screen):
         self.prompt: Prompt | None = None
         self._past: list[str] | None = None
         self._quiet = False
-        self._spelled = ""  # the last few keys since Enter
+        self._spelling = Spelling(controller)
         controller.file.touch()
         self._follow(None)
         if controller.notice:
@@ -42,11 +45,15 @@ class FightScreen(Screen):
     def key(self, key: str) -> None:
         self._quiet = False
         action = self.shell.keymap.actions.get(key)
-        spelled, self._spelled = self._spelled, (self._spelled + key)[-5:] if len(key) == 1 else ""
-        if key == "enter" and self.line and spelled in ("next", "undo") and self.line.editor.text != spelled:
+        before = self.fight
+        if self.line and (rest := self._spelling.mend(key)) is not None:
+            self._spelling.note("enter", is_hotkey=False)
             self.line = None
-            did = "n ended the turn" if spelled == "next" else "u undid, and then n ended the turn"
-            raise Refusal(f"Keys act at once: {did}. To type a command in full, press : first.")
+            self._follow(before)
+            if rest:
+                self.open_line(rest)
+            return
+        self._spelling.note(key, is_hotkey=not (self.line or self.prompt))
         if self.prompt:
             self._prompt_key(self.prompt, key, action)
         elif self.line:
@@ -91,11 +98,12 @@ class FightScreen(Screen):
         self.line = None
 
     def _opens_form(self, text: str) -> bool:
-        if "=" in text or text.split()[0].lower() not in ("add", "set", "weapon", "gear"):
+        if "=" in text or text.split()[0].lower() not in FORM_VERBS:
             return False
         from tracker.ui.screens.sheet_forms import form_for
 
         if form := form_for(self.shell, self.controller, text, self.roster.selection(), self.submit):
+            self.roster.marked = []
             self.shell.push(form)
         return form is not None
 
@@ -116,7 +124,7 @@ class FightScreen(Screen):
             if "\n" not in str(refusal):
                 raise
             self._page("Refused", str(refusal))
-            return
+            raise Refusal(str(refusal).partition("\n")[0]) from None
         if reply.used_selection:
             self.roster.marked = []
         self._follow(before)
@@ -257,7 +265,9 @@ class FightScreen(Screen):
             self.line = None
             if self.prompt:
                 self.prompt.editor.set("")
-        if rest:
+        if rest.strip() and isinstance(self.controller.question, Choice):  # a choice has no line to wait on
+            self.submit(rest.strip())
+        elif rest:
             self._type(rest)
 
     def _type(self, text: str) -> None:
@@ -266,16 +276,13 @@ class FightScreen(Screen):
         (self.prompt or self.line).editor.insert(text)  # type: ignore[union-attr]
 
     def click(self, x: int, y: int) -> None:
-        who, key = self.layout.row_at(y), self.layout.key_at(x, y)
-        picker = self.line.picker() if self.line else None
-        if key:
-            self.shell.key(key)
-        elif picker and who is None:
+        who, picker = self.layout.row_at(y), self.line.picker() if self.line else None
+        if picker:
             picker.click(y - self.layout.lower_top)
         elif who is not None and not self.line:
-            if who == self.roster.cursor:
-                self.roster.toggle_mark()
             self.roster.cursor = who
+            if x < _MARGIN:
+                self.roster.toggle_mark()
 
     def wheel(self, y: int, down: bool) -> None:
         if self.line and self.line.picker():

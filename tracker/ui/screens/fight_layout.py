@@ -4,7 +4,7 @@ from itertools import chain
 
 from rules.encounter import Combatant
 from tracker.controller import Controller
-from tracker.ui.lines import BLANK, Line, beside, clip, footer, header, key_under, paragraphs, plain, rule, sized
+from tracker.ui.lines import BLANK, Line, beside, clip, footer, header, paragraphs, plain, rule, sized
 from tracker.ui.shell import Shell
 from tracker.ui.widgets.command_line import CommandLine
 from tracker.ui.widgets.log import Log
@@ -18,7 +18,6 @@ _FOOTER = (
     *("next", "attack", "damage", "heal", "condition", "equip", "add", "undo", "command", "quit", "edit"),
     *("mark", "forecast", "library", "help"),
 )
-_KEY_NAMES = {"Enter": "enter", "Esc": "escape", "Tab": "tab", "Space": " ", "↑": "up", "↑↓": "down"}
 
 
 class FightLayout:
@@ -27,13 +26,11 @@ class FightLayout:
         self.roster, self.log = Roster(), Log()
         self.zoom = _ALL
         self.lower_top = 0  # the first row below the roster
-        self._clickable: dict[int, Line] = {}
 
     def draw(self, width: int, height: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
         fight = self._controller.fight
         bottom = [*self._bottom(width, line, prompt), footer(self._hints(line, prompt), width)]
-        self._clickable = dict(enumerate(bottom, height - len(bottom)))
-        top = [self._header(width), *self._unsaved(width)]
+        top = [self._header(width), *self._unsaved()]
         room = height - len(top) - len(bottom)
         if room < 2 or width < 30:
             active = fight.find(fight.active)
@@ -42,7 +39,8 @@ class FightLayout:
             upper = self._welcome(width)
         else:
             # The roster keeps its height whatever opens below it, so that a prompt covers none of it.
-            most = min(room - 1, max(3, (height * 3) // 5 - 2))
+            self.roster.usual_room = max(3, (height * 3) // 5 - 2)
+            most = min(room - 1, self.roster.usual_room)
             picking = line is not None and line.picker() is not None
             if picking or self.zoom in (_SHEET, _LOG):
                 most = min(most, max(3, height // 5))
@@ -54,21 +52,17 @@ class FightLayout:
         return [*top, *sized([*upper, *lower], room), *bottom]
 
     def row_at(self, y: int) -> int | None:
-        index = y - 2 - len(self._unsaved(80)[:1])
+        index = y - 2 - bool(self._controller.unsaved)
         return self.roster.drawn[index] if 0 <= index < len(self.roster.drawn) else None
-
-    def key_at(self, x: int, y: int) -> str | None:
-        label = key_under(self._clickable.get(y, BLANK), x)
-        return label and _KEY_NAMES.get(label, label if len(label) == 1 else label.lower())
 
     def _header(self, width: int) -> Line:
         controller, fight = self._controller, self._controller.fight
-        stage = f" · {fight.system.title} · {f'Round {fight.round}' if fight.round else 'Set-up'}"
+        stage = f" · {fight.system.title} · {fight.stage}"
         saved = ("NOT SAVED ", "bad bold") if controller.unsaved else ("saved ", "dim")
         name = clip(controller.saved.name, max(8, width - len(stage) - 28))
         return header(name + stage, ((f" dice: {fight.dice} · ", "dim"), saved), width)
 
-    def _unsaved(self, width: int) -> list[Line]:
+    def _unsaved(self) -> list[Line]:
         cause = self._controller.unsaved
         return [plain(f" Not saved; trying again. {cause}", "bad bold")] if cause else []
 

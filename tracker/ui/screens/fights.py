@@ -10,7 +10,7 @@ from tracker.controller import Controller, sample_fight
 from tracker.storage import atomic
 from tracker.storage.folder import DamagedFight, Summary
 from tracker.storage.library import Library
-from tracker.ui.lines import BLANK, Line, footer, header, on, pad, paragraphs, plain, rule, sized
+from tracker.ui.lines import BLANK, Line, footer, header, pad, paragraphs, plain, rule, sized
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.cursor import Cursor
@@ -64,8 +64,7 @@ class FightsScreen(Screen):
 
     def _add_row(self, lines: list[Line], number: int, line: Line, width: int) -> None:
         self._rows[len(lines)] = number
-        chosen = number == self._cursor.index
-        lines.append(on(((">", "dim"), *line), "cursor", width) if chosen else ((" ", ""), *line))
+        lines.append(self._cursor.row(number, line, width))
 
     def _bottom(self, width: int) -> list[Line]:
         lines = self.shell.notice_lines(width) or paragraphs(

@@ -8,7 +8,7 @@ from rules.encounter import Fight
 from rules.errors import Refusal
 from rules.forecast import Tally
 from tracker.faults import report_bug
-from tracker.forecasting import USUAL_FIGHTS, forecast_lines
+from tracker.forecasting import MOST_FIGHTS, USUAL_FIGHTS, forecast_lines
 from tracker.ui.lines import BLANK, Line, bar, footer, header, paragraphs, plain, sized
 from tracker.ui.shell import Screen, Shell
 
@@ -28,7 +28,7 @@ class ForecastScreen(Screen):
 
     def _play_more(self, count: int) -> None:
         if not self.thread.is_alive():
-            self._wanted = self._tally.fights + count
+            self._wanted = min(MOST_FIGHTS, self._tally.fights + count)
             self.thread = threading.Thread(target=self._play, daemon=True)
             self.thread.start()
 

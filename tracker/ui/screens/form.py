@@ -141,6 +141,7 @@ class Form(Screen):
             self.shell.say("Esc again drops what you typed; Ctrl+S saves it.", "warn")
 
     def _submit(self) -> None:
+        self.on_leave(self.entries[self._cursor.index])
         if faults := self._faults():
             self._cursor.index = next(index for index, entry in enumerate(self.entries) if entry.name in faults)
             raise Refusal(next(iter(faults.values())))
@@ -156,4 +157,7 @@ class Form(Screen):
         editor.insert(text.strip())
 
     def click(self, x: int, y: int) -> None:
-        self._cursor.click(y - 1, len(self.entries))
+        left = self.entries[self._cursor.index]
+        if self._cursor.click(y - 1):
+            self._fresh = True
+            self.on_leave(left)

@@ -12,7 +12,7 @@ from tracker.commands.words import quote
 from tracker.session import Session
 from tracker.storage.folder import blank
 from tracker.storage.library import SHELVES, Library, Shelf
-from tracker.ui.lines import Line, footer, header, on, pad, paragraphs, rule, sized
+from tracker.ui.lines import Line, footer, header, pad, paragraphs, rule, sized
 from tracker.ui.screens import sheet_forms
 from tracker.ui.screens.form import Form, Texts
 from tracker.ui.shell import Screen, Shell
@@ -53,13 +53,8 @@ class LibraryScreen(Screen):
         room = height - 4 - _DETAIL_ROWS - len(notice)
         rows = []
         for index in self._cursor.window(len(names), room):
-            chosen = index == self._cursor.index
-            line = (
-                (">" if chosen else " ", "dim"),
-                (pad(names[index], width // 4), ""),
-                (self._summary(names[index]), "dim"),
-            )
-            rows.append(on(line, "cursor", width) if chosen else line)
+            line = ((pad(names[index], width // 4), ""), (self._summary(names[index]), "dim"))
+            rows.append(self._cursor.row(index, line, width))
         rows = rows or paragraphs(
             self._library.fault or ("Nothing fits." if self._editor.text else _EMPTY), width, "dim"
         )
@@ -135,14 +130,14 @@ class LibraryScreen(Screen):
         self._editor.insert(text.strip())
 
     def click(self, x: int, y: int) -> None:
-        self._cursor.click(y - 2, len(self._names()))
+        self._cursor.click(y - 2)
 
     def _keep(self, session: Session, line: str, old_name: str, name: str = "") -> None:
         fight = session.rehearse(line)
         who = fight.combatants[0]
         who = replace(roster.rested(fight, who), name=name or old_name)
         self._require_free("creatures", who.name, old_name)
-        self._library.change([who], equipment.own_gear(self._system, [who]), [("creatures", old_name)])
+        self._library.keep([who], instead_of=old_name)
         self.shell.say(f"Kept {who.name}.")
 
     def _require_free(self, shelf: Shelf, name: str, old_name: str) -> None:

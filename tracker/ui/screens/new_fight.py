@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from rules.errors import listed
+from rules.errors import Refusal, listed
 from rules.system import System
 from rules.systems import TITLES
 from rules.text import clean_name, fold
@@ -15,13 +15,12 @@ from tracker.ui.lines import Line, paragraphs
 from tracker.ui.screens.form import Entry, Form, Texts
 from tracker.ui.shell import Shell
 
-_RECENT = 20
 _NOBODY = "nobody"
 
 
 def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
     folder = shell.folder
-    recent = [each for each in map(folder.summary, folder.files()[:_RECENT]) if not each.fault]
+    recent = folder.recent()
     own_games = {each.system: each.path for each in reversed(recent) if each.system not in TITLES}
     names = [*TITLES.values(), *own_games]
 
@@ -32,7 +31,11 @@ def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
         return folder.read(own_games[name]).ledger.fight.system if name in own_games else find_game(name)
 
     def parties(texts: Texts) -> list[str]:
-        return [_NOBODY, *(each.name for each in recent if each.party and each.system == game(texts["game"]).key)]
+        try:
+            key = game(texts["game"]).key
+        except Refusal:
+            key = ""
+        return [_NOBODY, *(each.name for each in recent if each.party and each.system == key)]
 
     def prepare(texts: Texts) -> Session:
         session = Session(folder.new(texts["name"], game(texts["game"])), folder)

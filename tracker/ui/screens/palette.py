@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rules.system import System
 from tracker.commands.table import commands
 from tracker.ui.keymap import ACTIONS, Action
-from tracker.ui.lines import Line, footer, header, on, pad, plain, sized
+from tracker.ui.lines import Line, footer, header, pad, plain, sized
 from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.cursor import Cursor
 from tracker.ui.widgets.editor import Editor
@@ -28,15 +28,10 @@ class Palette(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         found, rows = self._found(), []
         for index in self._cursor.window(len(found), height - 3):
-            each, chosen = found[index], index == self._cursor.index
+            each = found[index]
             key = " ".join(self.shell.keymap.labels(each.name)[:1]) if each.keys else ""
-            line = (
-                (">" if chosen else " ", "dim"),
-                (pad(each.name, 12), "bold"),
-                (pad(key, 7), "key"),
-                (each.about, ""),
-            )
-            rows.append(on(line, "cursor", width) if chosen else line)
+            line = ((pad(each.name, 12), "bold"), (pad(key, 7), "key"), (each.about, ""))
+            rows.append(self._cursor.row(index, line, width))
         search = ((" Find: ", "accent"), *self._editor.draw(width - 8))
         keys = footer((("↑↓", "choose"), ("Enter", "do it"), ("Esc", "back")), width)
         return [
@@ -61,5 +56,5 @@ class Palette(Screen):
         self._cursor.index = 0
 
     def click(self, x: int, y: int) -> None:
-        if self._cursor.click(y - 2, len(self._found())):
+        if self._cursor.click(y - 2):
             self.key("enter")

@@ -148,8 +148,10 @@ def _named_form(
         if entry is entries[0] and name in by_folded_name and name != loaded[0]:
             loaded[0] = name
             for each in entries[1:]:
+                untouched = each.editor.text == each.text
                 each.text = written(by_folded_name[name].get(each.name))
-                each.editor.set(each.text)
+                if untouched:
+                    each.editor.set(each.text)
 
     form.on_leave = load
     load(entries[0])

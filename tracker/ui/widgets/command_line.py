@@ -21,6 +21,7 @@ from tracker.ui.widgets.gear_picker import GearPicker
 
 # Actions of the screen that can be typed like commands.
 SCREEN_VERBS = ("library", "forecast", "theme", "fights", "help", "quit")
+FORM_VERBS = ("add", "set", "weapon", "gear")  # without fields, these open a form
 _MOST_ODDS = 3
 
 
@@ -125,7 +126,7 @@ class CommandLine:
             order, told = self._session.preview(line, self._selection)
         except Refusal as refusal:
             if line.lower() in table:
-                form = "; Enter opens a form" if line.lower() in ("add", "set", "weapon") else ""
+                form = "; Enter opens a form" if line.lower() in FORM_VERBS else ""
                 return f"{table[line.lower()].usage}{form}", "dim", None
             return str(refusal), "dim" if candidates else "warn", None
         if order.verb == "attack":

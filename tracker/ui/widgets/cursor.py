@@ -1,11 +1,14 @@
 """A cursor in a list that is longer than its window."""
 
+from tracker.ui.lines import Line, on
+
 _STEPS = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
 
 
 class Cursor:
     def __init__(self) -> None:
         self.index = self.top = 0
+        self._window = range(0)
 
     def key(self, key: str, count: int) -> bool:
         """False if the key does not move it. Single steps go round the ends."""
@@ -19,11 +22,15 @@ class Cursor:
         """The indexes to draw."""
         self.index = max(0, min(self.index, count - 1))
         self.top = max(0, min(self.top, self.index, count - height), self.index - max(1, height) + 1)
-        return range(self.top, min(count, self.top + height))
+        self._window = range(self.top, min(count, self.top + height))
+        return self._window
 
-    def click(self, row: int, count: int) -> bool:
-        """Moves to that row of the window. True if it was there already."""
-        index, before = self.top + row, self.index
-        if row >= 0 and index < count:
-            self.index = index
-        return index == before
+    def click(self, row: int) -> bool:
+        """Moves to that row of the window, if there is one."""
+        if 0 <= row < len(self._window):
+            self.index = self._window[row]
+        return 0 <= row < len(self._window)
+
+    def row(self, index: int, line: Line, width: int) -> Line:
+        """The line as a row of the list."""
+        return on(((">", "dim"), *line), "cursor", width) if index == self.index else ((" ", ""), *line)

@@ -10,7 +10,7 @@ from rules.text import fold
 from tracker.commands.lookup import Scope
 from tracker.commands.words import quote
 from tracker.ui.background import Later, Worker
-from tracker.ui.lines import Line, on, pad, paragraphs, plain, rule
+from tracker.ui.lines import Line, pad, paragraphs, plain, rule
 from tracker.ui.widgets.cursor import Cursor
 
 _MOST_FROM_LIBRARY = 100
@@ -60,8 +60,7 @@ class GearPicker:
         return " ".join([quote(item.name), *(f.name for f in self._fight.system.wear_flags if item.fields.get(f.name))])
 
     def click(self, row: int) -> None:
-        self.has_choice = True
-        self._cursor.click(row - 1, len(self._items))
+        self.has_choice |= self._cursor.click(row - 1)
 
     def draw(self, width: int, height: int) -> list[Line]:
         title = rule(f"Gear for {self.who.name}", width, "with the damage a round to expect in each")
@@ -69,15 +68,14 @@ class GearPicker:
         name_width = min(24, max((len(item.name) for item in self._items), default=0) + 1)
         rows = []
         for index in self._cursor.window(len(ranked), height - 3):
-            chosen = self.has_choice and index == self._cursor.index
-            line = self._row(*ranked[index], name_width, chosen, width)
-            rows.append(on(line, "cursor", width) if chosen else line)
+            line = self._row(*ranked[index], name_width, width)
+            rows.append(self._cursor.row(index if self.has_choice else -1, line, width))
         if ranked and self.has_choice:
             item = ranked[self._cursor.index][0].item
             rows.append(plain(f" {item.name}: {self._fight.system.describe_item(item)}"))
         return [title, *rows, *paragraphs(basis, width, "dim")[:1]]
 
-    def _row(self, fitting: advice.Fitting, damage: float | None, name_width: int, chosen: bool, width: int) -> Line:
+    def _row(self, fitting: advice.Fitting, damage: float | None, name_width: int, width: int) -> Line:
         changes = "worn now" if fitting.worn else ", ".join(fitting.changes)
         changes = changes or ", ".join(self._fight.system.item_effects(self.who.sheet, fitting.item))
         if width < 110:
@@ -85,7 +83,6 @@ class GearPicker:
             for each in self._fight.system.defenses:
                 changes = changes.replace(each.label, each.short)
         return (
-            (">" if chosen else " ", "dim"),
             (pad(fitting.item.name, name_width), "bold" if fitting.worn else ""),
             ("" if damage is None else f"{damage:5.2f}", "accent"),
             ("".join(f"  {each}!" for each in fitting.warnings), "warn"),

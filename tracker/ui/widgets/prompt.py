@@ -31,7 +31,8 @@ class Prompt:
             typed = self.editor.text.strip() or "roll"
             self.editor.set("")
             return typed
-        if self.editor.text or (len(key) == 1 and key in "0123456789=nNr+-"):
+        fitting = "0123456789=nNr+-" + "oalt., " * bool(self.editor.text)  # `roll` and `nat 20` too
+        if key in fitting if len(key) == 1 else self.editor.text:
             return "" if self.editor.key(key) else None
         return None
 
@@ -56,8 +57,8 @@ class Prompt:
             if option in outlooks:
                 hit, damage, _ = outlooks[option]
                 odds = f" (hit {percent(hit)}" + (f", mean {float(damage):.1f})" if choice.attacking else ")")
-            options.append(((option[0], "key"), (f" {label}{odds}", "bold" if option == best else "")))
-        options.append(((back_key, "key"), (" back", "")))
+            options.append(((option[0], "key hint"), (f" {label}{odds}", "bold" if option == best else "")))
+        options.append(((back_key, "key hint"), (" back", "")))
         return [*paragraphs(choice.text, width), *flow(options, width, gap=4)]
 
     def _roll(self, throw: Throw, width: int) -> list[Line]:

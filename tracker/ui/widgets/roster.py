@@ -26,7 +26,7 @@ class Roster:
         self.marked: list[int] = []
         self.folds = True
         self.drawn: list[int] = []  # the ids of the rows on screen
-        self._room = 12
+        self.usual_room = 12  # folding goes by this, not by what is open now, so keys mean the same when typed ahead
         self._top = 0
         self._rows: dict[int, tuple[object, Line]] = {}
 
@@ -49,7 +49,7 @@ class Roster:
     def listed(self, fight: Fight) -> list[Combatant]:
         """The bench comes last. In a crowd, fallen foes give their rows to the living."""
         rows = sorted(fight.combatants, key=lambda who: who.benched)
-        if self.folds and len(rows) > self._room:
+        if self.folds and len(rows) > self.usual_room:
             kept = (self.cursor, fight.active, *self.marked)
             return [who for who in rows if who.side == "party" or not who.down or who.id in kept]
         return rows
@@ -66,7 +66,6 @@ class Roster:
 
     def draw(self, fight: Fight, width: int, room: int) -> list[Line]:
         """The heading, and at most `room` rows more."""
-        self._room = room
         rows = self.listed(fight)
         has_foot = len(fight.combatants) > room and room > 2
         shown = self._window(fight, rows, room - has_foot)
@@ -149,6 +148,6 @@ def _figures(fight: Fight, who: Combatant, columns: _Columns) -> Line:
     for pool in system.pools:
         ready, size = pools.ready(fight, who, pool.name), pools.size(fight, who, pool.name)
         cells.append("●" * ready + "○" * (size - ready) if size < _MOST_DOTS else f"{ready}/{size}")
-    hp = figures.hp_text(fight, who) + (f" +{who.temp_hp}" if who.temp_hp else "")
+    hp = figures.hp_text(fight, who)
     numbers = "".join(f" {cell}".rjust(size) for cell, size in zip(cells, columns.figures, strict=True))
     return ((" ", ""), *gauge, (hp.rjust(columns.hp) + numbers, "dim" if who.down or who.benched else ""))
