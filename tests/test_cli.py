@@ -32,6 +32,11 @@ def test_a_script_may_be_saved_on_windows(run, encoding):
     assert "Señor Niño joins" in run("add Señor Niño hp=9\r\n", encoding=encoding)
 
 
+def test_options_may_stand_before_the_script(run, cli, tmp_path):
+    run("roll 1")
+    assert json.loads(cli("run", "Ford", "--json", tmp_path / "script"))["ok"]
+
+
 def test_a_seed_makes_the_rolls_repeatable(run):
     assert run("roll 20d20", "--seed", "3") == run("roll 20d20", "--seed", "3") != run("roll 20d20", "--seed", "4")
 

@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 
 from rules.errors import Refusal
-from tracker.cli.arguments import build_parser
+from tracker.cli.arguments import read_arguments
 from tracker.faults import report_bug
 from tracker.paths import saves_folder
 
@@ -23,7 +23,7 @@ def main() -> None:
 
 
 def dispatch(words: list[str]) -> int:
-    options = build_parser().parse_args(words)
+    options = read_arguments(words)
     folder = saves_folder(options.saves)
     try:
         module, function = options.handler.split(".")

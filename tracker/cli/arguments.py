@@ -1,7 +1,7 @@
 """The subcommands and their options."""
 
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
 _GAME = "trinity, sophia, markhor, d20, or the path of a rules file"
@@ -11,6 +11,17 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         print(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.", file=sys.stderr)
         sys.exit(2)
+
+
+def read_arguments(words: list[str]) -> Namespace:
+    parser = build_parser()
+    options, rest = parser.parse_known_args(words)
+    # In Python 3.11, argparse gives up on an optional SCRIPT that comes after an option.
+    if len(rest) == 1 and not rest[0].startswith("--") and getattr(options, "script", "") is None:
+        options.script = rest.pop()
+    if rest:
+        parser.error(f"there is no place for {' '.join(rest)}")
+    return options
 
 
 def build_parser() -> ArgumentParser:
