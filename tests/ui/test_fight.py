@@ -158,6 +158,15 @@ def test_the_gear_picker_ranks_by_the_foes_on_the_field_and_needs_a_choice(ui):
     assert screen.fight["Ana"]["gear"] == ["Fullplate", "Heavy Shield"]
 
 
+def test_arrows_typed_before_the_ranking_is_there_count(ui):
+    slow, fast = (ui("trinity", sample=True) for _ in range(2))
+    slow.press("e<down><down><down><enter>")
+    for key in ("e", "down", "down", "down", "enter"):
+        fast.shell.key(key)
+        fast.shell.draw(80, 24)
+    assert fast.fight.state == slow.fight.state
+
+
 def test_the_forecast_fills_in_and_changes_nothing(ui):
     screen = ui("d20", sample=True)
     before = screen.fight.state

@@ -67,7 +67,8 @@ class GearPicker:
         ranked, basis = self._ranking.peek() or ([], "Weighing it up…")
         name_width = min(24, max((len(item.name) for item in self._items), default=0) + 1)
         rows = []
-        for index in self._cursor.window(len(ranked), height - 3):
+        # Until the ranking is there the cursor is left alone, so that arrows typed ahead of it count.
+        for index in self._cursor.window(len(ranked), height - 3) if ranked else ():
             line = self._row(*ranked[index], name_width, width)
             rows.append(self._cursor.row(index if self.has_choice else -1, line, width))
         if ranked and self.has_choice:
