@@ -1,11 +1,11 @@
 """Finding what a name stands for. A word that fits several things, or none, is refused: nothing is guessed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from rules import equipment
@@ -26,6 +26,16 @@ _NUMBERS = re.compile(r"(.*?\D)\s*([0-9]{1,6})(?:-([0-9]{1,6}))?")
 
 class Ambiguous(Refusal):
     """The word is clearly meant as a name, though it picks out nobody or several."""
+
+
+class _Unknown(Refusal):
+    """Worded only when shown: the parser tries and drops many readings, and finding similar names is slow."""
+
+    def __init__(self, message: Callable[[], str]) -> None:
+        self._message = message
+
+    def __str__(self) -> str:
+        return self._message()
 
 
 def pick(text: str, names: Iterable[str], what: str) -> tuple[str, int]:
@@ -118,10 +128,11 @@ class Scope:
         pattern = wanted.replace("[", "[[]")
         if "*" in wanted and (fitting := [who for who in everyone if fnmatchcase(loose(who.name), pattern)]):
             return fitting, SHORTENED, True
+        raise _Unknown(partial(self._nobody_called, text))
+
+    def _nobody_called(self, text: str) -> str:
         close = [self.by_name[name].name for name in get_close_matches(fold(text)[:LONGEST_NAME], self.by_name)]
-        raise Refusal(
-            f"Nobody here is called {quoted(text)}; {f'try {listed(close)}' if close else self._who_is_here()}."
-        )
+        return f"Nobody here is called {quoted(text)}; {f'try {listed(close)}' if close else self._who_is_here()}."
 
     def has_left(self, name: str) -> bool:
         """Whether this was the name of a copy."""

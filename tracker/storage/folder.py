@@ -67,6 +67,7 @@ def blank(name: str, system: System, state: FightState) -> Saved:
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._summaries: dict[Path, tuple[atomic.Stamp | None, Summary]] = {}
 
     def files(self) -> list[Path]:
         """The last played first."""
@@ -76,6 +77,13 @@ class Folder:
         return _newest_first(self.path / "trash", "*.old")
 
     def summary(self, path: Path) -> Summary:
+        """Screens ask at every paint, so the file is read again only once it has changed."""
+        stamp, known = atomic.stamp(path), self._summaries.get(path)
+        if known is None or known[0] != stamp:
+            known = self._summaries[path] = stamp, self._summarize(path)
+        return known[1]
+
+    def _summarize(self, path: Path) -> Summary:
         try:
             saved = fights.read(path)
         except Refusal as refusal:

@@ -7,8 +7,7 @@ from rules.errors import Refusal
 from rules.systems import TITLES, built_in
 from rules.text import printable
 from tracker.controller import Controller, sample_fight
-from tracker.storage import atomic
-from tracker.storage.folder import DamagedFight, Summary
+from tracker.storage.folder import DamagedFight
 from tracker.storage.library import Library
 from tracker.ui.lines import BLANK, Line, footer, header, pad, paragraphs, plain, rule, sized
 from tracker.ui.screens.fight import FightScreen
@@ -24,7 +23,6 @@ class FightsScreen(Screen):
         super().__init__(shell)
         self._folder, self._cursor = shell.folder, Cursor()
         self._in_trash = False
-        self._summaries: dict[tuple[Path, atomic.Stamp | None], Summary] = {}
         self._naming: tuple[str, Editor, Callable[[str], Path]] | None = None
         self._confirming: tuple[str, Callable[[], None]] | None = None
         self._rows: dict[int, int] = {}  # the cursor's index by screen row
@@ -34,13 +32,6 @@ class FightsScreen(Screen):
         self._paths = self._folder.deleted() if self._in_trash else self._folder.files()
         self._starts = [] if self._in_trash else _STARTS
         self._cursor.index = self._paths.index(at) if at in self._paths else 0
-
-    def _summary(self, path: Path) -> Summary:
-        """Only the files on screen are read."""
-        key = path, atomic.stamp(path)
-        if key not in self._summaries:
-            self._summaries[key] = self._folder.summary(path)
-        return self._summaries[key]
 
     def draw(self, width: int, height: int) -> list[Line]:
         bottom, count, index = self._bottom(width), len(self._paths), self._cursor.index
@@ -52,7 +43,7 @@ class FightsScreen(Screen):
         lines = [header("Turnkeeper", (), width), rule(title, width, f"{count:,}" if count > room else "")]
         self._rows = {}
         for number in shown:
-            each, size = self._summary(self._paths[number]), max(16, min(44, width - 55))
+            each, size = self._folder.summary(self._paths[number]), max(16, min(44, width - 55))
             facts = (each.progress, "bad") if each.fault else (f"{pad(each.game, 19)}{each.progress}", "dim")
             self._add_row(lines, number, ((f"  {pad(each.name, size)} ", ""), facts), width)
         if not count:
@@ -106,7 +97,7 @@ class FightsScreen(Screen):
         elif key in dict(_STARTS) or key in ("L", "T"):
             self._start(key, path)
         elif path:
-            self._manage(key, path, self._summary(path).name)
+            self._manage(key, path, self._folder.summary(path).name)
 
     def _start(self, key: str, path: Path | None) -> None:
         if key == "n":

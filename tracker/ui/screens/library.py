@@ -58,7 +58,8 @@ class LibraryScreen(Screen):
         rows = rows or paragraphs(
             self._library.fault or ("Nothing fits." if self._editor.text else _EMPTY), width, "dim"
         )
-        detail = [rule(self._chosen(), width), *self._detail(self._chosen(), width)] if names else []
+        chosen = names[self._cursor.index] if names else None
+        detail = [rule(chosen, width), *self._detail(chosen, width)] if chosen else []
         tabs = tuple((f" {each} ", "caret" if each == self._shelf else "dim") for each in SHELVES)
         keys = [("Enter", "use")] * bool(self._open_line) + [("^N", "new"), ("^E", "edit")]
         keys += [("^T", "attacks")] * (self._shelf == "creatures") + [
