@@ -30,6 +30,11 @@ def rolled(throw: Throw, roll: Roll, by_person: bool) -> Answer:
     return Answer(identity(throw), by_person, None, roll.total, roll.natural, tuple(roll.faces))
 
 
+def rehearsal_table() -> "RecordedTable":
+    """For trying an action out: the tracker rolls everything, and each die shows its middle."""
+    return RecordedTable((), "auto", lambda: 0.5)
+
+
 class RecordedTable:
     def __init__(self, recorded: Sequence[Answer], mode: DiceMode, random: Callable[[], float]) -> None:
         self.answers = list(recorded)

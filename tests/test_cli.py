@@ -37,6 +37,20 @@ def test_options_may_stand_before_the_script(run, cli, tmp_path):
     assert json.loads(cli("run", "Ford", "--json", tmp_path / "script"))["ok"]
 
 
+@pytest.mark.parametrize(
+    ("text", "says"), [('theme = "neon"', 'no theme "neon"'), ('[keys]\nfly = "x"', 'no action "fly"')]
+)
+def test_settings_checks_the_theme_and_the_keys(cli, folder, text, says):
+    folder.path.mkdir()
+    (folder.path / "settings.toml").write_text(text)
+    assert says in cli("settings", status=1)
+
+
+def test_a_sample_cannot_reach_outside_its_fight(cli, tmp_path):
+    (tmp_path / "a.toml").write_text('name = "x"\nsample = "keep all"\n[defenses]\nac = 10')
+    assert "cannot reach outside" in cli("systems", tmp_path / "a.toml", status=1)
+
+
 def test_a_seed_makes_the_rolls_repeatable(run):
     assert run("roll 20d20", "--seed", "3") == run("roll 20d20", "--seed", "3") != run("roll 20d20", "--seed", "4")
 

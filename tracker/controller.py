@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rules.errors import Refusal, quoted
 from rules.system import System
+from tracker.commands.table import commands
 from tracker.faults import report_bug
 from tracker.session import Reply, Session
 from tracker.storage.fights import Saved
@@ -46,7 +47,7 @@ def sample_fight(folder: Folder, name: str, system: System) -> Saved:
     session = Session(folder.new(name, system), Folder(folder.path / "no library"))
     for line in filter(None, map(str.strip, system.sample.splitlines())):
         try:
-            if line.split()[0].lower() in ("import", "keep", "bring"):
+            if (command := commands(system).get(line.split()[0].lower())) and command.uses_files:
                 raise Refusal("a sample cannot reach outside its own fight.")
             if not line.startswith("#"):
                 session.submit(line)

@@ -7,10 +7,10 @@ import orjson
 from rules.errors import Refusal, quoted
 from tracker.exchange.recap import write_recap
 from tracker.exchange.roster_csv import write_roster
+from tracker.faults import reason
 from tracker.paths import user_path
 from tracker.session import Session
 from tracker.state import state
-from tracker.storage.atomic import reason
 
 
 def render(session: Session, kind: str) -> str:

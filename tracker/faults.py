@@ -1,9 +1,18 @@
-"""What happens when Turnkeeper itself is at fault."""
+"""Putting errors into words for the GM."""
 
 from contextlib import suppress
 from pathlib import Path
 
+from rules.errors import Refusal
 from rules.text import printable
+
+
+def reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def explain(folder: Path, error: Exception) -> str:
+    return str(error) if isinstance(error, Refusal) else report_bug(folder, error)
 
 
 def report_bug(folder: Path, error: Exception) -> str:

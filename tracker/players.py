@@ -30,6 +30,10 @@ def view(ledger: Ledger) -> dict[str, Any]:
     }
 
 
+def stage(seen: dict[str, Any]) -> str:
+    return f"Round {seen['round']}" if seen["round"] else "Getting ready"
+
+
 def _next_up(fight: Fight, visible: list[Combatant]) -> Combatant | None:
     if not fight.seen_round:
         return None

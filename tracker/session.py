@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from rules import naming
-from rules.answers import Answer, RecordedTable
+from rules.answers import Answer, RecordedTable, rehearsal_table
 from rules.encounter import Fight
 from rules.errors import Refusal
 from rules.play import Play
@@ -107,7 +107,7 @@ class Session:
         scope = self.scope(selection)
         order = parse(scope, line)
         command = self._command(order)
-        if not command.previewed or not command.run or (command.tell and command.tell(scope, order.args)):
+        if command.uses_files or not command.run or (command.tell and command.tell(scope, order.args)):
             return Preview(order, command.about)
         if command.prepare:
             command.prepare(scope, order.args)
@@ -123,7 +123,7 @@ class Session:
         order = parse(scope, line)
         if prepare := self._command(order).prepare:
             prepare(scope, order.args)
-        return self._play(order, RecordedTable((), "auto", lambda: 0.5))[0]
+        return self._play(order, rehearsal_table())[0]
 
     def _command(self, order: Order) -> Command:
         return commands(self.fight.system)[order.verb]

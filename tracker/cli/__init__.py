@@ -8,7 +8,7 @@ from importlib import import_module
 
 from rules.errors import Refusal
 from tracker.cli.arguments import read_arguments
-from tracker.faults import report_bug
+from tracker.faults import reason, report_bug
 from tracker.paths import saves_folder
 
 
@@ -43,7 +43,7 @@ def dispatch(words: list[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
     except OSError as error:
-        print(f"Cannot go on: {(error.strerror or str(error)).lower()}.", file=sys.stderr)
+        print(f"Cannot go on: {reason(error)}.", file=sys.stderr)
     except Exception as error:
         print(report_bug(folder, error), file=sys.stderr)
     return 1

@@ -56,10 +56,7 @@ def _row(fight: Fight, who: Combatant) -> list[str]:
 
 
 def _print_for_players(seen: dict[str, Any]) -> None:
-    print(
-        (f"Round {seen['round']}" if seen["round"] else "Getting ready")
-        + (f" · next: {seen['next']}" if seen["next"] else "")
-    )
+    print(players.stage(seen) + (f" · next: {seen['next']}" if seen["next"] else ""))
     rows = []
     for who in seen["combatants"]:
         health = who["health"] if who["hp"] is None else f"{who['hp']}/{who['max_hp']}"

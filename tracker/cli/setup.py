@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from rules.errors import Refusal, listed
+from rules.errors import listed
 from rules.systems import TITLES, built_in
 from rules.text import counted, printable
 from tracker.controller import sample_fight
@@ -36,11 +36,12 @@ def settings(folder: Folder, options: Namespace) -> None:
         folder.path.mkdir(parents=True, exist_ok=True)
         path.write_text(TEMPLATE, encoding="utf-8")
     print(path)
-    from tracker.ui.shell import Shell
+    from tracker.ui.keymap import Keymap
+    from tracker.ui.stylesheet import theme_named
 
-    if notice := Shell(folder).notice:
-        raise Refusal(notice.removeprefix("✗ "))
     chosen = load_settings(folder.path)
+    Keymap(chosen.keys)  # each of these refuses what it cannot use
+    theme_named(chosen.theme)
     for game in chosen.rules:
         if game.lower() in TITLES:
             chosen.house_rules(built_in(game.lower()))

@@ -31,7 +31,7 @@ class Command:
     prepare: Callable[[Scope, Args], None] | None = None  # copies what lies outside the fight into the args
     tell: Callable[[Scope, Args], str | None] | None = None
     late_flags: tuple[str, ...] = ()  # flags only after a field, so that `add Living Spell` is a name
-    previewed: bool = True  # False if working out what it does would read or write files
+    uses_files: bool = False  # such a command is not previewed, and a sample may not hold it
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from functools import cached_property
 import orjson
 
 from rules import roster
-from rules.answers import RecordedTable
+from rules.answers import rehearsal_table
 from rules.encounter import Attack, Fight, FightState
 from rules.errors import Refusal, listed, quoted
 from rules.fields import Field, Fields, Kind, by_name, whole
@@ -205,9 +205,9 @@ class Fitter:
                 return
 
     def empty_play(self) -> Play:
-        """A fight of nobody, whose dice always show their middle."""
+        """A fight of nobody, to try a row in."""
         fight = Fight.of(FightState(), self.scope.fight.system, [])
-        return Play(fight, RecordedTable((), "auto", lambda: 0.5), force=self.force)
+        return Play(fight, rehearsal_table(), force=self.force)
 
 
 def _by_letters(fields: Fields) -> Fields:

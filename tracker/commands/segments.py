@@ -29,6 +29,7 @@ class Segments:
 def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segments:
     found, flags = Segments(), command.flags
     words = _keep_names_whole(scope, command, _close_gaps(command, words))
+    needed = 1 if command.slots and not command.slots[0].optional else 0  # so `add X1` and `add Party` keep a name
     run: list[Word] | None = found.plain  # where plain words go; None after a field, where they have no place
     value: tuple[Field, list[Word]] | None = None
     for word in words:
@@ -38,7 +39,7 @@ def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segment
             if word.keyword in found.clauses:
                 raise Refusal(f"{word.keyword} is given twice; give it once.")
             value, run = None, found.clauses.setdefault(word.keyword, [])
-        elif (found.plain or command.slots[0].optional if command.slots else True) and _number(command, word, found):
+        elif len(found.plain) >= needed and _number(command, word, found):
             value = None
         elif run is not None:
             run.append(word)
@@ -53,8 +54,7 @@ def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segment
             found.plain.append(word)
         else:
             raise Refusal(f"{quoted(word.text)} has no place there; {_advice(scope, command, word.text)}.")
-    keep = 1 if command.slots and not command.slots[0].optional else 0
-    for each, least in [(found.plain, keep), *((clause, 1) for clause in found.clauses.values())]:
+    for each, least in [(found.plain, needed), *((clause, 1) for clause in found.clauses.values())]:
         while len(each) > least and each[-1].keyword in flags and each[-1].keyword not in command.late_flags:
             found.flags.append(each.pop().keyword)
     return found

@@ -58,7 +58,7 @@ def _roster(system: System) -> list[Command]:
             "Save sheets to the library, unhurt and rested; or an item, by its name",
             slots=(_WhoOrItem(),),
             tell=errands.keep,
-            previewed=False,
+            uses_files=True,
         ),
         Command(
             "bring FIGHT",
@@ -66,7 +66,7 @@ def _roster(system: System) -> list[Command]:
             actions.bring,
             (Text("name", "the other fight's name", suggest=errands.fight_names),),
             prepare=errands.fetch_party,
-            previewed=False,
+            uses_files=True,
         ),
         Command(
             "import FILE [encounter=NAME]",
@@ -75,7 +75,7 @@ def _roster(system: System) -> list[Command]:
             (Text("file", "a file's path", suggest=errands.file_names),),
             by_name(Field("encounter", Kind.TEXT, "which one, if the file has several")),
             prepare=_read_import,
-            previewed=False,
+            uses_files=True,
         ),
     ]
 

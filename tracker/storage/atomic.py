@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from tinydb.storages import Storage
 
 from rules.errors import Refusal
+from tracker.faults import reason
 
 FORMAT = 1
 LARGEST_FILE = 200_000_000
@@ -120,7 +121,3 @@ def lock(path: Path, wait: float, busy: str) -> FileLock:
     except Timeout:
         raise Refusal(busy) from None
     return held
-
-
-def reason(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()

@@ -14,6 +14,7 @@ from rules import systems
 from rules.errors import Refusal
 from rules.text import clean_name
 from tracker.documents import Codec, Document
+from tracker.faults import reason
 from tracker.history import History
 from tracker.ledger import Ledger
 from tracker.storage import atomic
@@ -112,7 +113,7 @@ class FightFile:
                 atomic.keep_copy(self.path, "damaged")
             self._database.storage.write(saved.tables())
         except OSError as error:
-            raise Refusal(f"{atomic.reason(error).capitalize()}: cannot write to {self.path.parent}.") from None
+            raise Refusal(f"{reason(error).capitalize()}: cannot write to {self.path.parent}.") from None
         self._stamp, self._backed_up = atomic.stamp(self.path), False
 
     def touch(self) -> None:

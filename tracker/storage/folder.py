@@ -11,6 +11,7 @@ from rules.errors import Refusal, listed, quoted
 from rules.system import System
 from rules.text import clean_name, fold, printable
 from tracker.documents import STATE
+from tracker.faults import reason
 from tracker.history import History
 from tracker.ledger import Ledger
 from tracker.paths import file_stem
@@ -194,11 +195,12 @@ class Folder:
         if not path.exists() or not self.summary(path).fault:
             stems = (path.stem, fold(name))
             deleted = next((each for each in self.deleted() if fold(each.name.rsplit(".", 2)[0]) in stems), None)
-            lost = [fights.backup_path(path)] * (not path.exists())
-            source = deleted or next(filter(Path.exists, lost), None)
-            if source is None:
+            if deleted:
+                path = self.recover(deleted)
+            elif not path.exists() and fights.backup_path(path).exists():
+                path = self.create(self.read(fights.backup_path(path)))
+            else:
                 raise Refusal(f"No fight called {quoted(name)} is damaged or deleted; to go back a step, undo in it.")
-            path = self.recover(deleted) if deleted else self.create(self.read(source))
         if not (found := self.summary(path)).fault:
             return f'Recovered "{found.name}"'
         return f"Restored the last good backup; the damaged file is kept as {self.restore_backup(path)}"
@@ -225,7 +227,7 @@ class Folder:
             with closing(FightFile(path, printable(path.stem))) as file:
                 yield file
         except OSError as error:
-            raise Refusal(f"Cannot write to {self.path}: {atomic.reason(error)}.") from None
+            raise Refusal(f"Cannot write to {self.path}: {reason(error)}.") from None
 
 
 def _newest_first(folder: Path, pattern: str) -> list[Path]:

@@ -16,6 +16,7 @@ from rules.system import System
 from rules.text import fold, loose, printable
 from tracker import documents
 from tracker.documents import COMBATANT, ITEM, Document
+from tracker.faults import reason
 from tracker.paths import file_stem
 from tracker.storage import atomic
 from tracker.storage.atomic import FORMAT, AtomicStorage, Damaged, Tables
@@ -118,7 +119,7 @@ class Library:
         return remark
 
     def _unwritable(self, error: OSError) -> Refusal:
-        return Refusal(f"Cannot write the library in {self.path.parent}: {atomic.reason(error)}.")
+        return Refusal(f"Cannot write the library in {self.path.parent}: {reason(error)}.")
 
     def change(
         self,

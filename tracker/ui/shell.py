@@ -7,14 +7,13 @@ typed ahead always lands where it would have if it were typed slowly.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from rules.errors import Refusal, listed, quoted
-from tracker.faults import report_bug
+from tracker.faults import explain
 from tracker.settings import FILE_NAME, Settings, load_settings
 from tracker.storage.folder import Folder
 from tracker.ui.background import Worker
 from tracker.ui.keymap import Keymap, key_of
 from tracker.ui.lines import Line, key_under, paragraphs
-from tracker.ui.stylesheet import THEMES
+from tracker.ui.stylesheet import THEMES, theme_named
 
 
 class Screen(ABC):
@@ -64,11 +63,7 @@ class Shell:
     def _apply_settings(self) -> None:
         settings = load_settings(self.folder.path)
         self.keymap = Keymap(settings.keys)
-        theme = settings.theme.lower()
-        theme = f"textual-{theme}" if theme in ("dark", "light") else theme
-        if theme not in THEMES:
-            raise Refusal(f"{FILE_NAME}: there is no theme {quoted(theme)}; use {listed(THEMES)}.")
-        self.theme = theme
+        self.theme = theme_named(settings.theme)
 
     def next_theme(self) -> None:
         self.theme = THEMES[(THEMES.index(self.theme) + 1) % len(THEMES)]
@@ -85,10 +80,8 @@ class Shell:
         """Neither bad input nor a bug ends the app."""
         try:
             act()
-        except Refusal as refusal:
-            self.say(f"✗ {refusal}", "bad")
         except Exception as error:
-            self.say(f"✗ {report_bug(self.folder.path, error)}", "bad")
+            self.say(f"✗ {explain(self.folder.path, error)}", "bad")
 
     def key(self, key: str) -> None:
         self.notice = ""
@@ -108,7 +101,7 @@ class Shell:
             self._drawn = self.screens[-1].draw(width, height) if self.screens else []
             return self._drawn
         except Exception as error:
-            cause = str(error) if isinstance(error, Refusal) else report_bug(self.folder.path, error)
+            cause = explain(self.folder.path, error)
             return paragraphs(
                 f"This cannot be drawn. {cause} The keys still work: try Esc, or u to undo.", width, "bad"
             )

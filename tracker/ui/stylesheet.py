@@ -4,6 +4,9 @@ from rich.style import Style
 from textual.color import Color
 from textual.theme import BUILTIN_THEMES
 
+from rules.errors import Refusal, listed, quoted
+from tracker.settings import FILE_NAME
+
 THEMES = tuple(name for name in BUILTIN_THEMES if "ansi" not in name)
 _ATTRIBUTES = {"bold": Style(bold=True), "caret": Style(reverse=True)}
 _WITHOUT_COLOR = {
@@ -12,6 +15,14 @@ _WITHOUT_COLOR = {
     "faint": Style(dim=True),
     "field": Style(underline=True),
 }
+
+
+def theme_named(typed: str) -> str:
+    theme = typed.lower()
+    theme = f"textual-{theme}" if theme in ("dark", "light") else theme
+    if theme not in THEMES:
+        raise Refusal(f"{FILE_NAME}: there is no theme {quoted(theme)}; use {listed(THEMES)}.")
+    return theme
 
 
 class Stylesheet:

@@ -1,5 +1,7 @@
 """The fight: what each key does. `fight_layout` draws it."""
 
+from itertools import islice
+
 from rules.encounter import Combatant, Fight
 from rules.errors import Refusal
 from rules.table import Choice
@@ -109,8 +111,8 @@ class FightScreen(Screen):
 
     def _history(self) -> list[str]:
         if self._past is None:
-            recent = zip(self.controller.ledger.history.newest_first(), range(_RECALLED), strict=False)
-            self._past = list(dict.fromkeys(action.line for action, _ in recent if " " in action.line))[::-1]
+            recent = islice(self.controller.ledger.history.newest_first(), _RECALLED)
+            self._past = list(dict.fromkeys(action.line for action in recent if " " in action.line))[::-1]
         return self._past
 
     def open_line(self, text: str) -> None:

@@ -36,7 +36,7 @@ class FightLayout:
             active = fight.find(fight.active)
             return [plain(f"▶ {active.name}" if active else "Set-up"), *bottom[:-1][-max(1, height - 1) :]]
         if not fight.combatants:
-            upper = self._welcome(width)
+            upper = self._welcome()
         else:
             # The roster keeps its height whatever opens below it, so that a prompt covers none of it.
             self.roster.usual_room = max(3, (height * 3) // 5 - 2)
@@ -66,7 +66,7 @@ class FightLayout:
         cause = self._controller.unsaved
         return [plain(f" Not saved; trying again. {cause}", "bad bold")] if cause else []
 
-    def _welcome(self, width: int) -> list[Line]:
+    def _welcome(self) -> list[Line]:
         key = self._shell.keymap.label
         tips = (
             (key("add"), "adds a combatant: type  Goblin x3 hp=7  or  Ana party hp=24"),

@@ -5,9 +5,8 @@ import time
 
 from rules import forecast
 from rules.encounter import Fight
-from rules.errors import Refusal
 from rules.forecast import Tally
-from tracker.faults import report_bug
+from tracker.faults import explain
 from tracker.forecasting import MOST_FIGHTS, USUAL_FIGHTS, forecast_lines
 from tracker.ui.lines import BLANK, Line, bar, footer, header, paragraphs, plain, sized
 from tracker.ui.shell import Screen, Shell
@@ -43,7 +42,7 @@ class ForecastScreen(Screen):
                 self._tally = tally
                 self.shell.repaint()
         except Exception as error:
-            self._fault = str(error) if isinstance(error, Refusal) else report_bug(self.shell.folder.path, error)
+            self._fault = explain(self.shell.folder.path, error)
             self.shell.repaint()
 
     def draw(self, width: int, height: int) -> list[Line]:

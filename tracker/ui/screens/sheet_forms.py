@@ -9,7 +9,7 @@ from rules.errors import Refusal
 from rules.fields import Field, Kind, Values, whole, written
 from rules.numbers import shown
 from rules.text import clean_name, fold
-from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE
+from tracker.commands.actions import ATTACK_NAME, SIDE
 from tracker.commands.parser import parse
 from tracker.commands.table import commands
 from tracker.commands.words import quote
@@ -91,7 +91,7 @@ def add_form(shell: Shell, session: Session, submit: Submit, title: str = "Add a
     first += [stats[name] for name in system.defense_by_name]
     first += [ATTACK_NAME, attack["bonus"], attack["damage"], *system.own_attack_fields, *system.own_stats]
     rest = [each for each in commands(system)["add"].fields.values() if each not in first]
-    rest = [each for each in rest if each.name not in ("party", "foe") or each not in ADD_FLAGS.values()]
+    rest = [each for each in rest if each.name not in ("party", "foe")]  # side says it
     entries = [name_entry("a name from the library brings its sheet"), *entries_for(session, first + rest, {})]
 
     def line(texts: Texts) -> str:

@@ -44,7 +44,7 @@ class WatchScreen(Screen):
 
     def draw(self, width: int, height: int) -> list[Line]:
         seen = self._seen
-        stage = f"Round {seen['round']}" if seen["round"] else "Getting ready"
+        stage = players.stage(seen)
         top = [
             header(
                 stage, plain("the fight was renamed, deleted or damaged " if self._lost else "q quits ", "dim"), width

@@ -48,9 +48,9 @@ class Editor:
                 return False
         return True
 
-    def draw(self, width: int, style: str = "") -> Line:
+    def draw(self, width: int) -> Line:
         """Scrolled so that the caret shows."""
         before, after = self.text[max(0, self.caret - width) : self.caret], self.text[self.caret : self.caret + width]
         while before and cell_len(before) > width - 2:
             before = before[1:]
-        return ((before, style), (after[:1] or " ", f"{style} caret"), (after[1:], style))
+        return ((before, ""), (after[:1] or " ", "caret"), (after[1:], ""))

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from rules import conditions, figures, pools
 from rules.encounter import Combatant, Fight
 from rules.errors import listed
+from rules.fields import Kind
 from tracker.ui.lines import Line, bar, health_style, on, pad, plain, spread
 
 _MOST_DOTS = 4
@@ -124,7 +125,7 @@ class Roster:
 
 def _columns(fight: Fight, shown: list[Combatant], width: int) -> _Columns:
     heads = tuple(max(4, len(head) + 1) for head in fight.system.column_heads)
-    if any(each.kind.name == "DECIMAL" for each in fight.system.defenses):
+    if any(each.kind is Kind.DECIMAL for each in fight.system.defenses):
         heads = tuple(max(6, each) for each in heads)
     most = max((who.base_hp or 0 for who in shown), default=0)
     hp = max(7, 2 * len(str(most)) + 2) + 4 * any(who.temp_hp for who in shown)
