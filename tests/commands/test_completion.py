@@ -25,3 +25,10 @@ from tracker.commands.completion import complete
 def test_tab_takes_the_likeliest_candidate(game, typed, first):
     fight = game(lines="keep Hexer", sample=True)
     assert complete(fight.controller.scope([fight.who("Ana").id]), typed)[0].line == first
+
+
+@pytest.mark.parametrize("name", ["Search Party", "Half Auto", "Well Trained", "Task Force"])
+def test_a_kept_name_that_ends_in_a_flag_is_completed_so_that_it_stays_whole(game, name):
+    fight = game("markhor", f'add "{name}" hp=3; keep all; remove all')
+    fight.play(complete(fight.controller.scope(), f"add {name[:3]}")[0].line)
+    assert (fight.order, fight[name]["hp"]) == ([name], 3)

@@ -52,7 +52,7 @@ def _candidates(scope: Scope, command: Command, line: str, words: list[Word]) ->
     mark = marks[-1] if marks else None
     filled = False
     if mark is None:
-        yield from _slot_candidates(scope, command.slots, line, words, {})
+        yield from _slot_candidates(scope, command.slots, line, words, {}, command.flags)
         filled = any(not each.faults for each in attempts(scope, command.slots, _without_flags(command, words[:-1])))
     elif words[mark].key:
         declared = command.fields.get(field_name(words[mark].key))
@@ -62,7 +62,7 @@ def _candidates(scope: Scope, command: Command, line: str, words: list[Word]) ->
         filled = mark < len(words) - 1
     elif mark < len(words) - 1:
         args = _attackers(scope, words[:mark])
-        yield from _slot_candidates(scope, [command.clauses[words[mark].keyword]], line, words[mark + 1 :], args)
+        yield from _slot_candidates(scope, [command.clauses[words[mark].keyword]], line, words[mark + 1 :], args, ())
         filled = mark < len(words) - 2
     if filled and not last.quoted:
         used = {field_name(word.key) or word.keyword for word in words[:-1]}
@@ -90,7 +90,7 @@ def _attackers(scope: Scope, words: Sequence[Word]) -> Args:
 
 
 def _slot_candidates(
-    scope: Scope, slots: Sequence[Slot], line: str, words: Sequence[Word], known: Args
+    scope: Scope, slots: Sequence[Slot], line: str, words: Sequence[Word], known: Args, flags: Sequence[str]
 ) -> Iterator[Candidate]:
     """The longest run of last words that starts a name comes first, so `Coat of M` finds Coat of Mail."""
     for begin in range(max(0, len(words) - _LONGEST_NAME), len(words)):
@@ -106,7 +106,10 @@ def _slot_candidates(
                     yield from _list_candidates(scope, slot, line, start)
                 else:
                     yield from _matching(
-                        slot.candidates(scope, args, typed), typed, line[:start], isinstance(slot, Text)
+                        slot.candidates(scope, args, typed),
+                        typed,
+                        line[:start],
+                        flags if isinstance(slot, Text) else (),
                     )
 
 
@@ -125,15 +128,11 @@ def _value_candidates(scope: Scope, declared: Field, line: str, words: Sequence[
         yield from _matching(choices, typed, line[: len(line) - len(typed)])
 
 
-def _matching(names: Iterable[str], typed: str, before: str, free: bool = False) -> Iterator[Candidate]:
-    """A `free` name is not one of the fight's own, so the parser could take its last word for a keyword."""
+def _matching(names: Iterable[str], typed: str, before: str, flags: Sequence[str] = ()) -> Iterator[Candidate]:
+    """The parser knows only the fight's own names, so another that ends in one of the `flags` is quoted."""
     wanted = loose(typed)
     for name in names:
         if loose(name).startswith(wanted):
-            risky = (
-                free
-                and " " in name
-                and name.split()[-1].lower() in ("party", "foe", "hidden", "bench", "group", "marker", "force")
-            )
+            risky = " " in name and name.split()[-1].lower() in flags
             text = quote(name) if risky or any(sign in name for sign in '"=,') else name
             yield Candidate(name, before + text + ("" if name.endswith("/") else " "))
