@@ -15,7 +15,7 @@ def find_game(name: str) -> System:
     known = {fold(each): key for key, title in systems.TITLES.items() for each in (key, title)}
     if fold(name) in known or not any(sign in name for sign in "./\\"):
         return systems.built_in(known.get(fold(name), name))
-    source = read_text(Path(name), _LARGEST_RULES_FILE)
+    source = read_text(Path(name), _LARGEST_RULES_FILE).text
     try:
         return systems.from_source(source)
     except Refusal as refusal:

@@ -56,7 +56,7 @@ def load_settings(folder: Path) -> Settings:
     if not path.is_file():
         return Settings()
     try:
-        return Codec(Settings).load(tomllib.loads(read_text(path, 10_000)))
+        return Codec(Settings).load(tomllib.loads(read_text(path, 10_000).text))
     except (Refusal, ValueError, RecursionError) as error:
         reason = str(error).replace("unexpected keyword argument", "no such setting").rstrip(".")
         raise Refusal(printable(f"{FILE_NAME}, {reason}; mend it in {folder}.")) from None

@@ -1,9 +1,18 @@
 """Reading the files that people bring."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from rules.errors import Refusal, quoted
 from tracker.paths import user_path
+
+# Each further code page makes more Windows-1252 files be misread.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "ascii", "cp1252")
+
+
+class Text(NamedTuple):
+    text: str
+    remark: str  # for the GM, if the encoding was a guess
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
@@ -18,14 +27,23 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+def decode(data: bytes, name: str, encoding: str | None = None) -> Text:
+    """Without `encoding`, it is Unicode if it can be, and else Windows-1252."""
+    import chardet
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
+    used = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if used is None:
         raise Refusal(f"{quoted(name)} is not a text file; save it as UTF-8.")
-    return str(match)
+    try:
+        text = data.decode(used).removeprefix("\ufeff")
+    except LookupError:
+        raise Refusal(f"There is no encoding called {quoted(used)}; name one such as cp1250 or cp1251.") from None
+    except ValueError:
+        raise Refusal(f"{quoted(name)} is not {used} text; save it as UTF-8, or give its --encoding.") from None
+    if encoding or used.lower().startswith(("utf", "ascii")):
+        return Text(text, "")
+    return Text(text, f"{quoted(name)} was read as {used}; if letters look wrong, give its --encoding, such as cp1250.")
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    return decode(read_bytes(path, most_bytes), path.name)
+def read_text(path: Path, most_bytes: int, encoding: str | None = None) -> Text:
+    return decode(read_bytes(path, most_bytes), path.name, encoding)

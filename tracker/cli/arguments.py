@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
 _GAME = "trinity, sophia, markhor, d20, or the path of a rules file"
+_ENCODING = "such as cp1250, for a file that is not Unicode"
 
 
 class _Parser(ArgumentParser):
@@ -49,6 +50,7 @@ def build_parser() -> ArgumentParser:
     run = command("run", "script.run", "Play command lines from a file or standard input", "FIGHT", json=True)
     run.add_argument("script", nargs="?", metavar="SCRIPT")
     run.add_argument("--keep-going", action="store_true", help="go on after a refused line")
+    run.add_argument("--encoding", metavar="NAME", help=_ENCODING)
     run.add_argument("--seed", type=int, metavar="N", help="make the tracker's rolls repeatable")
 
     show = command("show", "fights.show", "Print a fight as it stands", "FIGHT", json=True)
@@ -68,6 +70,7 @@ def build_parser() -> ArgumentParser:
     bring_in.add_argument("--into", metavar="FIGHT", help="a fight; without it, the library")
     bring_in.add_argument("--system", metavar="GAME", help="whose library, if the file does not tell")
     bring_in.add_argument("--encounter", metavar="NAME", help="which one, if the file has several")
+    bring_in.add_argument("--encoding", metavar="NAME", help=_ENCODING)
     bring_in.add_argument("--force", action="store_true", help="accept what a game rule forbids")
 
     export = command("export", "files.export", "Print a recap, a roster or JSON", "FIGHT")

@@ -25,11 +25,12 @@ from tracker.storage.library import Library
 
 def import_file(folder: Folder, options: Namespace) -> int:
     if not options.into:
-        contents = read_file(Path(options.file))
+        contents = read_file(Path(options.file), options.encoding)
         system = find_game(options.system) if options.system else _likely_game(folder, contents)
         print(importing.to_library(_scope(folder, system), contents, options.encounter, options.force))
         return 0
-    line = f"import {quote(options.file)}" + (f" encounter={quote(options.encounter)}" if options.encounter else "")
+    given = {"encounter": options.encounter, "encoding": options.encoding}
+    line = " ".join(["import", quote(options.file), *(f"{key}={quote(text)}" for key, text in given.items() if text)])
     with closing(Controller(folder, folder.find(options.into))) as controller:
         if controller.pending:
             raise Refusal("That fight is waiting for an answer; open it and answer or cancel first.")

@@ -21,7 +21,10 @@ _LARGEST_SCRIPT = 20_000_000
 def run(folder: Folder, options: Namespace) -> int:
     lines: Iterable[str]
     if options.script and options.script != "-":
-        lines = io.StringIO(read_text(Path(options.script), _LARGEST_SCRIPT), newline=None)
+        script = read_text(Path(options.script), _LARGEST_SCRIPT, options.encoding)
+        if script.remark:
+            print(script.remark, file=sys.stderr)
+        lines = io.StringIO(script.text, newline=None)
     else:
         lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="surrogateescape")
     status = 0

@@ -21,11 +21,13 @@ from tracker.exchange.rows import Contents, Row
 
 
 def prepare(scope: Scope, args: Args) -> None:
-    contents = read_file(Path(args["file"]))
+    contents = read_file(Path(args["file"]), args["fields"].get("encoding"))
     encounter = choose_encounter(contents, args["fields"].get("encounter"))
     if len(encounter.rows) > roster.MOST_COMBATANTS:
         raise Refusal(f"A fight holds at most {roster.MOST_COMBATANTS:,} combatants; import this to the library.")
-    fitter = Fitter(scope, bool(args.get("force")), list(encounter.faults), remarks=list(encounter.remarks))
+    fitter = Fitter(
+        scope, bool(args.get("force")), list(encounter.faults), remarks=contents.remarks + encounter.remarks
+    )
     args |= {"entries": fitter.fit(encounter.rows), "round": encounter.round, "active": encounter.active}
     if contents.stat_blocks:
         count = counted(len(contents.stat_blocks), "saved stat block")
@@ -105,7 +107,7 @@ def rows_for_library(contents: Contents, encounter: str | None) -> tuple[list[Ro
 
 def to_library(scope: Scope, contents: Contents, encounter: str | None = None, force: bool = False) -> str:
     rows, faults = rows_for_library(contents, encounter)
-    fitter = Fitter(scope, force, faults)
+    fitter = Fitter(scope, force, faults, remarks=list(contents.remarks))
     sheets: dict[str, Combatant] = {}
     entries = fitter.fit(rows)
     names = {fold(entry["name"]) for entry in entries}

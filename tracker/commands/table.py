@@ -69,11 +69,14 @@ def _roster(system: System) -> list[Command]:
             uses_files=True,
         ),
         Command(
-            "import FILE [encounter=NAME]",
+            "import FILE [encounter=NAME] [encoding=NAME]",
             "Add a roster, an Obsidian note or an Improved Initiative backup",
             _import,
             (Text("file", "a file's path", suggest=errands.file_names),),
-            by_name(Field("encounter", Kind.TEXT, "which one, if the file has several")),
+            by_name(
+                Field("encounter", Kind.TEXT, "which one, if the file has several"),
+                Field("encoding", Kind.WORD, "such as cp1250, for a file that is not Unicode"),
+            ),
             prepare=_read_import,
             uses_files=True,
         ),

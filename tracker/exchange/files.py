@@ -10,14 +10,14 @@ from tracker.textfiles import decode, read_bytes
 LARGEST_FILE = 20_000_000
 
 
-def read_file(path: Path) -> Contents:
+def read_file(path: Path, encoding: str | None = None) -> Contents:
     data, suffix = read_bytes(path, LARGEST_FILE), path.suffix.lower()
     try:
         if data.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xls"):
             from tracker.exchange.roster_table import read_workbook
 
             return read_workbook(data)
-        text = decode(data, path.name)
+        text, remark = decode(data, path.name, encoding)
         if suffix == ".json":
             from tracker.exchange.improved_initiative import read_backup as read
         elif suffix in (".md", ".markdown"):
@@ -25,6 +25,8 @@ def read_file(path: Path) -> Contents:
         else:
             from tracker.exchange.roster_table import read_delimited as read
         contents = read(text)
+        if remark:
+            contents.remarks.append(remark)
         if len(contents.stat_blocks) + sum(len(each.rows) for each in contents.encounters) > MOST_ROWS:
             raise Refusal(f"it has more than {MOST_ROWS:,} entries; split it up")
         return contents

@@ -49,3 +49,4 @@ class Contents:
     encounters: list[Encounter]
     stat_blocks: list[Row] = field(default_factory=list)  # in no encounter, and meant for the library
     usual_game: str = ""  # what files of this kind are mostly written for
+    remarks: list[str] = field(default_factory=list)  # about the whole file
