@@ -57,15 +57,23 @@ def test_a_refused_line_stays_to_be_mended_and_history_recalls_it(ui):
     assert screen.fight["B"]["hp"] == 6
 
 
-def test_a_command_typed_in_full_without_a_colon(ui):
+def test_an_unbound_letter_says_so_and_opens_no_line(ui):
     screen = ui(lines=STARTED)
-    screen.press("add Imp init=1<enter>damage B 2<enter>hide Imp<enter>remove C<enter>")
-    assert (screen.fight.order, screen.fight["B"]["hp"], screen.fight["Imp"]["hidden"]) == (["A", "B", "Imp"], 18, True)
-    screen.press("next<enter>equip A Jack<enter>d5<enter>unequip A Jack<enter>d1<enter>undo<enter>")
-    assert (screen.fight.turn, screen.fight["A"]["gear"], screen.fight["B"]["hp"]) == ((1, "B"), [], 13)
-    screen.fight.reopen()
-    screen.fight.play("redo")
-    assert screen.fight["B"]["hp"] == 12
+    assert "s is not a key here. : starts a command" in screen.press("s")
+    screen.press("n")
+    assert screen.fight.turn == (1, "B")
+
+
+@pytest.mark.parametrize(("keys", "line"), [("add Imp", "attack dd Imp"), ("hide B", "heal ide B")])
+def test_letters_that_spell_a_command_are_still_keys(ui, keys, line):
+    assert f" : {line}" in ui(lines=STARTED).press(keys)
+
+
+def test_spelling_undo_does_what_its_keys_do_and_no_more(ui):
+    spelt, pressed = (ui(lines=f"{STARTED}; damage B 1") for _ in range(2))
+    spelt.press("undo<enter>")
+    pressed.press("un")
+    assert spelt.fight.state == pressed.fight.state
 
 
 def test_a_command_retyped_on_the_command_line_just_runs(ui):

@@ -8,11 +8,10 @@ from rules.table import Choice
 from rules.text import counted
 from tracker.commands.words import quote
 from tracker.controller import Controller
-from tracker.ui.keymap import ACTIONS, Action
+from tracker.ui.keymap import ACTIONS, Action, key_label
 from tracker.ui.lines import Line
 from tracker.ui.screens.fight_layout import ZOOMS, FightLayout
 from tracker.ui.shell import Screen, Shell
-from tracker.ui.spelling import Spelling
 from tracker.ui.widgets.command_line import FORM_VERBS, SCREEN_VERBS, CommandLine
 from tracker.ui.widgets.prompt import Prompt
 
@@ -31,7 +30,6 @@ class FightScreen(Screen):
         self.prompt: Prompt | None = None
         self._past: list[str] | None = None
         self._quiet = False
-        self._spelling = Spelling(controller)
         controller.file.touch()
         self._follow(None)
         if controller.notice:
@@ -47,15 +45,6 @@ class FightScreen(Screen):
     def key(self, key: str) -> None:
         self._quiet = False
         action = self.shell.keymap.actions.get(key)
-        before = self.fight
-        if self.line and (rest := self._spelling.mend(key)) is not None:
-            self._spelling.note("enter", is_hotkey=False)
-            self.line = None
-            self._follow(before)
-            if rest:
-                self.open_line(rest)
-            return
-        self._spelling.note(key, is_hotkey=not (self.line or self.prompt))
         if self.prompt:
             self._prompt_key(self.prompt, key, action)
         elif self.line:
@@ -64,8 +53,15 @@ class FightScreen(Screen):
             self.act(action)
         elif key == "escape":
             self.roster.marked, self.layout.zoom, self.layout.log.back = [], 0, 0
-        elif len(key) == 1 and key.isalpha():
-            self.open_line(key)
+        elif len(key) == 1:
+            self._say_unbound(key)
+
+    def _say_unbound(self, key: str) -> None:
+        label = self.shell.keymap.label
+        self.shell.say(
+            f"{key_label(key)} is not a key here. {label('command')} starts a command, and {label('help')} lists the keys.",
+            "warn",
+        )
 
     def _prompt_key(self, prompt: Prompt, key: str, action: Action | None) -> None:
         answer = "cancel" if key == "escape" else prompt.answer(key)

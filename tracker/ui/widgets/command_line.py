@@ -30,7 +30,7 @@ class CommandLine:
 
     def __init__(self, session: Session, selection: Sequence[int], worker: Worker, past: list[str], text: str) -> None:
         self._session, self._selection, self._worker, self._past = session, selection, worker, past
-        self.editor, self._opened_with = Editor(text), text
+        self.editor = Editor(text)
         self._recalled, self._draft = len(past), text
         self._cycle: tuple[list[Candidate], int] | None = None
         self._picker: GearPicker | None = None
@@ -51,8 +51,6 @@ class CommandLine:
         elif key in ("up", "down"):
             self._recall(-1 if key == "up" else 1)
         elif not (cycle and key == " "):  # Tab has put the space there already
-            if key == " ":
-                self._mend_verb()
             self.editor.key(key)
 
     def _recall(self, step: int) -> None:
@@ -61,19 +59,8 @@ class CommandLine:
         self._recalled = max(0, min(len(self._past), self._recalled + step))
         self.editor.set([*self._past, self._draft][self._recalled])
 
-    def _mend_verb(self) -> None:
-        """Typing `add` in full begins with the key for attack. `attack dd` can only have meant `add`."""
-        opened, text = self._opened_with, self.editor.text
-        rest = text.removeprefix(opened)
-        if opened.endswith(" ") and rest != text and rest and opened[0] + rest in commands(self._session.fight.system):
-            names = (each.label for each in self._candidates())
-            if not any(loose(name).startswith(rest) for name in names):
-                self.editor.set(opened[0] + rest)
-                self._opened_with = ""
-
     def line(self) -> str:
         """What Enter runs."""
-        self._mend_verb()
         picker = self.picker()
         return f"{self.editor.text} {picker.chosen()}" if picker else self.editor.text.strip()
 
