@@ -1,4 +1,5 @@
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -8,12 +9,13 @@ from tracker.ui.keymap import ACTIONS
 STARTED = f"{THREE}; start"
 
 
-def test_the_five_commonest_jobs_take_23_keys(ui, game):
+def test_the_five_commonest_jobs_take_23_keys(ui, game, monkeypatch):
     game(lines="add Goblin hp=20; keep Goblin")
     screen = ui(lines="dice auto; add Ana party hp=9 init=99 bonus=99 damage=2 vs=will; add Bo hp=20 init=98; start")
-    jobs = ["+gob<tab>x4<enter>", "d7<enter>", "cpoi<tab>3<enter>", "ag2<enter>", "n"]
-    text = screen.press("".join(jobs))
-    assert sum(len(job.replace("<tab>", "t").replace("<enter>", "e")) for job in jobs) == 23
+    sent = Mock(wraps=screen.shell.key)
+    monkeypatch.setattr(screen.shell, "key", sent)
+    text = screen.press("+gob<tab>x4<enter>" + "d7<enter>" + "cpoi<tab>3<enter>" + "ag2<enter>" + "n")
+    assert sent.call_count == 23
     assert (len(screen.fight.order), screen.fight["Ana"]["hp"], screen.fight.turn) == (6, 2, (1, "Bo"))
     assert "poisoned 3" in text
     assert "Ana attacks Goblin 2" in text
