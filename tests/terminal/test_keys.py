@@ -52,6 +52,17 @@ def test_escape_is_never_lost_to_the_key_after_it(opened, folder, gap):
     assert typed_lines(folder)[-3:] == ["start", "next", "next"]
 
 
+@pytest.mark.parametrize("gap", [0, 0.3])
+def test_damage_typed_ahead_of_a_miss_is_dropped(opened, folder, gap):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    for keys in ("ab damage=2d6\r2\r", "7", "\r", "n"):
+        terminal.send(keys)
+        time.sleep(gap)
+    terminal.launch(active("B"))
+    assert typed_lines(folder)[-2:] == ["attack b damage=2d6", "next"]
+
+
 def test_a_paste_is_command_lines_and_stops_at_a_refusal(opened, folder):
     terminal = opened(THREE)
     terminal.launch(has("Set-up"))

@@ -213,3 +213,31 @@ def test_random_keys_at_any_size_meet_no_bug(ui, system):
     for _ in range(1500):
         screen.shell.key(random.choice(keys))
         assert "cannot be drawn" not in screen.text(*random.choice([(80, 24), (140, 45), (20, 5), (1, 1), (45, 13)]))
+
+
+@pytest.mark.parametrize("left_over", ["7", "12", "3+4", "3 4", "9-1", "1<backspace>2", "7<enter>8", "y7", "t"])
+def test_answers_left_over_from_a_miss_do_nothing(ui, left_over):
+    screen = ui(lines=STARTED)
+    screen.press("ab damage=2d6<enter>2<enter>")
+    after_the_miss = screen.fight.state
+    assert "so it was dropped" in screen.press(f"{left_over}<enter>")
+    assert (screen.fight.state, len(screen.shell.screens)) == (after_the_miss, 1)
+    assert "Edit A" in screen.press("<enter>")
+
+
+def test_a_key_after_a_left_over_number_acts_at_once(ui):
+    assert "Edit B" in ui(lines=STARTED).press("7n<enter>")
+
+
+def test_a_number_typed_ahead_does_not_answer_a_choice(ui):
+    screen = ui(lines=f"{STARTED}; equip B Light Shield")
+    screen.press("ab<enter>")
+    choice = screen.fight.asks
+    screen.press("19<enter>7<enter>")
+    assert screen.fight.asks == choice
+
+
+def test_a_digit_that_the_settings_bind_is_a_key(ui, folder):
+    folder.path.mkdir()
+    (folder.path / "settings.toml").write_text('[keys]\nnext = "1"')
+    assert "Edit B" in ui(lines=STARTED).press("1<enter>")

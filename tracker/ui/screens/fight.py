@@ -3,8 +3,8 @@
 from itertools import islice
 
 from rules.encounter import Combatant, Fight
-from rules.errors import Refusal
-from rules.table import Choice
+from rules.errors import Refusal, quoted
+from rules.table import Choice, Throw
 from rules.text import counted
 from tracker.commands.words import quote
 from tracker.controller import Controller
@@ -16,6 +16,8 @@ from tracker.ui.widgets.command_line import FORM_VERBS, SCREEN_VERBS, CommandLin
 from tracker.ui.widgets.prompt import Prompt
 
 _AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "fights", "help", "quit")
+_DIGITS = frozenset("0123456789")
+_IN_A_ROLL = _DIGITS | frozenset("+-,. ")
 _RECALLED = 50
 _MARGIN = 3  # the columns where a click marks the row
 
@@ -29,6 +31,7 @@ class FightScreen(Screen):
         self.line: CommandLine | None = None
         self.prompt: Prompt | None = None
         self._past: list[str] | None = None
+        self._stray = ""  # what has just been typed that is neither a key nor asked for
         self._quiet = False
         controller.file.touch()
         self._follow(None)
@@ -45,6 +48,8 @@ class FightScreen(Screen):
     def key(self, key: str) -> None:
         self._quiet = False
         action = self.shell.keymap.actions.get(key)
+        if self._drops_left_over(key, action):
+            return
         if self.prompt:
             self._prompt_key(self.prompt, key, action)
         elif self.line:
@@ -54,7 +59,31 @@ class FightScreen(Screen):
         elif key == "escape":
             self.roster.marked, self.layout.zoom, self.layout.log.back = [], 0, 0
         elif len(key) == 1:
+            self._stray = key
             self._say_unbound(key)
+
+    def is_typing(self) -> bool:
+        return isinstance(self.prompt.question, Throw) if self.prompt else self.line is not None
+
+    def _drops_left_over(self, key: str, action: Action | None) -> bool:
+        """An answer may be typed ahead for a roll that never comes. Its Enter must not open a form or pick an option."""
+        stray, self._stray = self._stray, ""
+        if stray and key == "enter":
+            self.shell.say(f"Nothing asked for {quoted(stray)}, so it was dropped.", "warn")
+            return True
+        if stray[:1] in _DIGITS and key in _IN_A_ROLL:
+            self._stray = stray + key
+        elif key in _DIGITS and not self._has_use_for(key, action):
+            self._stray = key
+        else:
+            return False
+        self.shell.say("No roll is asked for, so this number does nothing.", "warn")
+        return True
+
+    def _has_use_for(self, digit: str, action: Action | None) -> bool:
+        if self.is_typing() or action:
+            return True
+        return self.prompt is not None and self.prompt.answer(digit) is not None
 
     def _say_unbound(self, key: str) -> None:
         label = self.shell.keymap.label
@@ -248,6 +277,7 @@ class FightScreen(Screen):
 
     def paste(self, text: str) -> None:
         """Pasted text is command lines, never hotkeys. What follows the last line break waits for Enter."""
+        self._stray = ""
         *whole, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         for number, each in enumerate(whole, 1):
             self._type(each)
@@ -274,6 +304,7 @@ class FightScreen(Screen):
         (self.prompt or self.line).editor.insert(text)  # type: ignore[union-attr]
 
     def click(self, x: int, y: int) -> None:
+        self._stray = ""
         who, picker = self.layout.row_at(y), self.line.picker() if self.line else None
         if picker:
             picker.click(y - self.layout.lower_top)
