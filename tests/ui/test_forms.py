@@ -57,6 +57,34 @@ def test_escape_asks_before_it_drops_what_was_typed(ui):
     assert "Nobody is here" in screen.press("<escape>")
 
 
+@pytest.mark.parametrize("form", ["+<enter>", "<enter>", "W", "G", "L<ctrl+n>", "On"])
+def test_quitting_asks_before_it_drops_what_was_typed(ui, form):
+    screen = ui("d20", "add Orc hp=9")
+    assert "Ctrl+Q again" in screen.press(f"{form}Imp<ctrl+q>")
+    screen.press("<ctrl+q>")
+    assert not screen.shell.screens
+
+
+def test_an_untouched_form_quits_at_once(ui):
+    screen = ui("d20", "add Orc hp=9")
+    screen.press("<enter><ctrl+q>")
+    assert not screen.shell.screens
+
+
+def test_only_the_same_request_twice_running_drops_a_form(ui):
+    screen = ui("d20")
+    assert "Ctrl+Q again" in screen.press("+<enter>Imp<ctrl+q>s<ctrl+q>")
+    assert "Esc again" in screen.press("<escape><ctrl+q><escape>")
+    screen.shell.paste("!")
+    assert "Imps!" in screen.press("<escape>")
+
+
+def test_dropping_a_form_is_no_consent_to_losing_an_unsaved_fight(ui):
+    screen = ui("d20", "add Orc hp=9")
+    screen.fight.path.with_name(f".{screen.fight.path.name}.tmp").mkdir()
+    assert "leave again to lose" in screen.press("d1<enter><enter>Imp<ctrl+q><ctrl+q>")
+
+
 def test_the_library_screen_makes_searches_edits_uses_and_deletes(ui):
     screen = ui(lines="add Wolf hp=5; keep Wolf; remove Wolf")
     screen.press("L<ctrl+n>")

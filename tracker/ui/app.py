@@ -50,8 +50,8 @@ class Turnkeeper(App[None], inherit_bindings=False):
         if isinstance(event, events.Key):
             for key in _keys(event):
                 shell.key(key)
-        elif isinstance(event, events.Paste) and shell.screens:
-            shell.guarded(lambda: shell.screens[-1].paste(event.text))
+        elif isinstance(event, events.Paste):
+            shell.paste(event.text)
         elif isinstance(event, events.MouseDown) and event.button == 1:
             shell.click(event.x, event.y)
         elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp) and shell.screens:

@@ -48,6 +48,10 @@ class Screen(ABC):
     def unsaved(self) -> bool:
         return False
 
+    def has_draft(self) -> bool:
+        """True if leaving would drop something that was filled in."""
+        return False
+
 
 class Shell:
     def __init__(self, folder: Folder, repaint: Callable[[], None] = lambda: None) -> None:
@@ -56,7 +60,8 @@ class Shell:
         self.worker = Worker(repaint)
         self.notice, self.notice_style = "", ""
         self.theme, self.keymap = Settings().theme, Keymap({})
-        self._keys_pressed, self._warned_at = 0, -2
+        self._inputs = 0  # keys, pastes and clicks so far
+        self._last_request = ("", 0)
         self._drawn: list[Line] = []
         self.guarded(self._apply_settings)
 
@@ -85,15 +90,21 @@ class Shell:
 
     def key(self, key: str) -> None:
         self.notice = ""
-        self._keys_pressed += 1
+        self._inputs += 1
         if self.screens:
             self.guarded(self.quit if key == "ctrl+q" else lambda: self.screens[-1].key(key))
+
+    def paste(self, text: str) -> None:
+        self._inputs += 1
+        if self.screens:
+            self.guarded(lambda: self.screens[-1].paste(text))
 
     def click(self, x: int, y: int) -> None:
         """On a hint, it presses that key."""
         if label := key_under(self._drawn[y] if y < len(self._drawn) else (), x):
             self.key(key_of(label))
         elif self.screens:
+            self._inputs += 1
             self.guarded(lambda: self.screens[-1].click(x, y))
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -112,11 +123,19 @@ class Shell:
     def pop(self) -> None:
         self.screens.pop().close()
 
+    def asked_twice(self, request: str) -> bool:
+        """True if the key before this one made the same request."""
+        repeated = self._last_request == (request, self._inputs - 1)
+        self._last_request = (request, self._inputs)
+        return repeated
+
     def may_leave(self) -> bool:
-        """A change that could not be saved is given up only when that is asked twice running."""
-        if not any(screen.unsaved() for screen in self.screens) or self._warned_at == self._keys_pressed - 1:
+        """A filled-in form, or a change that could not be saved, is given up only when that is asked twice running."""
+        if any(screen.has_draft() for screen in self.screens) and not self.asked_twice("drop the form and leave"):
+            self.say("Ctrl+Q again drops what you typed and quits; Ctrl+S saves it.", "warn")
+            return False
+        if not any(screen.unsaved() for screen in self.screens) or self.asked_twice("leave unsaved"):
             return True
-        self._warned_at = self._keys_pressed
         while len(self.screens) > 1:  # back to the fight, which shows the warning
             self.pop()
         self.say("✗ The fight is NOT SAVED. Make room on the disk, or leave again to lose the changes.", "bad")

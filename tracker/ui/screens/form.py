@@ -42,7 +42,6 @@ class Form(Screen):
         self.on_leave: Callable[[Entry], None] = lambda entry: None
         self._cursor = Cursor()
         self._fresh = True  # typing replaces the text of a field that has just been reached
-        self._may_discard = False
 
     def texts(self) -> Texts:
         return {entry.name: entry.editor.text.strip() for entry in self.entries}
@@ -109,10 +108,10 @@ class Form(Screen):
         return (label, *((text, f"{style} field") for text, style in fit(value, size)), remark)
 
     def key(self, key: str) -> None:
-        entry, fresh, may_discard = self.entries[self._cursor.index], self._fresh, self._may_discard
-        self._fresh = self._may_discard = False
+        entry, fresh = self.entries[self._cursor.index], self._fresh
+        self._fresh = False
         if key in ("escape", "ctrl+c"):
-            self._cancel(may_discard)
+            self._cancel()
         elif key in ("ctrl+s", "f2") or (key == "enter" and entry is self.entries[-1]):
             self._submit()
         elif self._cursor.key({"enter": "down", "tab": "down", "shift+tab": "up"}.get(key, key), len(self.entries)):
@@ -133,12 +132,14 @@ class Form(Screen):
         entry.editor.set(f"{before}{comma}{options[index % len(options)]}")
         self._fresh = entry.name != "gear"
 
-    def _cancel(self, confirmed: bool) -> None:
-        if confirmed or all(entry.editor.text == entry.text for entry in self.entries):
-            self.shell.pop()
-        else:
-            self._may_discard = True
+    def has_draft(self) -> bool:
+        return any(entry.editor.text != entry.text for entry in self.entries)
+
+    def _cancel(self) -> None:
+        if self.has_draft() and not self.shell.asked_twice("drop the form"):
             self.shell.say("Esc again drops what you typed; Ctrl+S saves it.", "warn")
+        else:
+            self.shell.pop()
 
     def _submit(self) -> None:
         self.on_leave(self.entries[self._cursor.index])
