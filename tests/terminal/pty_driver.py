@@ -97,14 +97,23 @@ class Terminal:
         cause()
         return self._wait(shows, start)
 
-    def send(self, keys: str) -> None:
-        os.write(self._fd, keys.encode())
+    def send(self, keys: str | bytes) -> None:
+        os.write(self._fd, keys if isinstance(keys, bytes) else keys.encode())
 
     def drain(self) -> str:
         """The screen once the program is quiet."""
         for _, data in self._until_quiet(time.perf_counter() + TIMEOUT_S):
             self._stream.feed(data)
         return self.text()
+
+    def wait_for_output(self) -> None:
+        """For a program that is never quiet."""
+        self._stream.feed(self._chunks.get(timeout=TIMEOUT_S)[1])
+
+    def is_let_go(self) -> bool:
+        """Waits until no process has the terminal open, the program's children included."""
+        self._reader.join(TIMEOUT_S)
+        return not self._reader.is_alive()
 
     def resize(self, columns: int, rows: int) -> None:
         self._screen.resize(rows, columns)

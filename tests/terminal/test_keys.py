@@ -1,5 +1,6 @@
 """The real program on a real pty, where keys come in bursts."""
 
+import sys
 import time
 
 import pytest
@@ -116,3 +117,62 @@ def test_watch_follows_the_fight_and_shows_no_secret(game, folder):
         terminal.launch(active("B"))
         assert has("bloodied", "Next: C", "20/20")(terminal.text())
         assert not any(secret in terminal.text() for secret in ("Spy", "9/20"))
+
+
+SHIFT, CTRL, CAPS_LOCK, NUM_LOCK = "\x1b[57441;2u", "\x1b[57442;5u", "\x1b[57358;65u", "\x1b[57360;129u"
+
+
+def test_with_the_kitty_protocol_modifiers_alone_are_no_keys(opened, folder):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.press(f"ab\r{SHIFT}{CTRL}{CAPS_LOCK}{NUM_LOCK}", has("Enter alone rolls"))
+    assert "✗" not in terminal.text()
+    terminal.press(f"\x1b[27u+\rImp{CTRL}\x1b[113;5u", has("Ctrl+Q again"))
+    terminal.send(f"{CTRL}\x1b[113;5u")
+    assert terminal.process.wait(10) == 0
+
+
+def test_with_the_kitty_protocol_shift_and_the_keypad_type_what_they_show(opened, folder):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    keypad_1_plus_2, shift_backspace, shift_enter = (
+        "\x1b[57400;129u\x1b[57413;129u\x1b[57401;129u",
+        "\x1b[127;2u",
+        "\x1b[13;2u",
+    )
+    terminal.press(f"d{keypad_1_plus_2}9{SHIFT}{shift_backspace}{shift_enter}", has("17/20"))
+    terminal.press(f"Od{SHIFT}\x1b[121;2;89u", lambda text: "Sample fight" in text)
+    assert folder.recent() == []
+
+
+@pytest.mark.parametrize(
+    ("rub_out", "back", "on"),
+    [("\x1b\x7f", "\x1bb", "\x1bf"), ("\x1b[127;3u", "\x1b[98;3u", "\x1b[102;3u"), ("\x17", "\x1b[1;5D", "\x1b[1;5C")],
+)
+def test_a_line_is_edited_by_word(opened, folder, rub_out, back, on):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.press(f":add Gobiln{rub_out}necromancer hp=1 init=1{back * 2}old {on}9\r", has("19/19"))
+    assert typed_lines(folder)[-2:] == ["start", "add necromancer old hp=19 init=1"]
+
+
+def test_where_nothing_is_edited_alt_is_read_as_escape(opened):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.press("?\x1bfn", active("B"))
+
+
+def test_a_byte_that_is_not_utf_8_shows_as_a_mark(opened):
+    terminal = opened(f"{THREE}; start")
+    terminal.launch(active("A"))
+    terminal.send(b"\xffn:add \xc9owyn")
+    terminal.launch(lambda text: active("B")(text) and "add \ufffdowyn" in text)
+
+
+def test_a_crash_while_reading_keys_is_a_failure(folder):
+    broken = "from tracker.ui.escape_key import EscapeParser; EscapeParser._sequence = None"
+    program = f"{broken}; from tracker.cli import main; main()"
+    with Terminal([sys.executable, "-c", program, "--saves", str(folder.path)], 80, 24) as terminal:
+        terminal.launch(has("Sample fight"))
+        terminal.send("\x1b[A")
+        assert terminal.process.wait(10) == 1

@@ -6,16 +6,17 @@ import os
 import sys
 from contextlib import suppress
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
 
 from tracker.storage.folder import Folder
-from tracker.ui import escape_key
+from tracker.ui import terminal_input
 from tracker.ui.canvas import Canvas
+from tracker.ui.key_names import key_name
 from tracker.ui.shell import Shell
 from tracker.ui.stylesheet import Stylesheet
 
-_SAME_KEYS = {"ctrl+j": "enter", "ctrl+h": "backspace"}  # the first is how Enter arrives if typed during start-up
 _AFTER_PAINT = 0.02
 
 
@@ -29,7 +30,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
         self._events: asyncio.AbstractEventLoop | None = None
         self.shell = Shell(folder, self._repaint_from_any_thread)
         self._canvas = Canvas()
-        escape_key.install()
+        terminal_input.install()
         self._stylesheets: dict[str, Stylesheet] = {}
         self._stale = False
 
@@ -48,8 +49,10 @@ class Turnkeeper(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         shell = self.shell
         if isinstance(event, events.Key):
-            for key in _keys(event):
-                shell.key(key)
+            key = key_name(event, shell.keymap.actions)
+            if key is None:
+                return
+            shell.key(key)
         elif isinstance(event, events.Paste):
             shell.paste(event.text)
         elif isinstance(event, events.MouseDown) and event.button == 1:
@@ -65,6 +68,10 @@ class Turnkeeper(App[None], inherit_bindings=False):
         self._stale = True
         if not self.message_queue_size:  # a burst of keys is painted once
             self._paint()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self._return_code = 1  # Textual leaves it unset when its input thread crashes
+        super().panic(*renderables)
 
     def on_idle(self) -> None:
         if self._stale:
@@ -96,10 +103,3 @@ class Turnkeeper(App[None], inherit_bindings=False):
             shell.guarded(lambda screen=screen: screen.tick() and self.call_later(self._paint))  # type: ignore[misc]
         if shell.screens and self._events:
             self._events.call_later(min(screen.tick_seconds for screen in shell.screens), self._tick)
-
-
-def _keys(event: events.Key) -> list[str]:
-    if event.character and event.is_printable:
-        # Esc and O begin a sequence, so typed quickly they arrive as one key with alt.
-        return ["escape", event.character] if event.key.startswith("alt+") else [event.character]
-    return [_SAME_KEYS.get(event.key, event.key)]

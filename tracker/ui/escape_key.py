@@ -1,42 +1,90 @@
-"""Keeps Esc from being lost when another key follows it at once.
+"""Tells the Esc key from the start of an escape sequence, however soon another key follows it.
 
 Textual reads Esc and Enter in quick succession as Enter alone, which would run the very line that was cancelled. So
-a bare Esc is handed to its parser in the kitty protocol's spelling, which cannot be mistaken. The parser has no
-public hook; tests/terminal/ shows at once if a new Textual breaks this.
+its parser is given only plain text and whole sequences. That parser is private; tests/terminal/ shows at once if a
+new Textual breaks this.
 """
 
+import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from textual import constants
-from textual._parser import Parser
-from textual._xterm_parser import XTermParser
+from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
+from textual.events import Key
 from textual.message import Message
 
-_ESC, _SPELT_OUT = "\x1b", "\x1b[27u"
-_BARE = re.compile(r"\x1b(?=[^\[O])")
+_ESC = "\x1b"
+_PIECES = re.compile(
+    r"""
+      (?P<text>       [^\x1b]+ )
+    | (?P<sequence>   \x1b O [A-Za-z]
+                    | \x1b \[ (?: M... | \[[A-E] | \d+\$ )  # old mouse reports, the Linux console and rxvt
+                    | \x1b \[ [ -?]* [@-~] )
+    | (?P<unfinished> \x1b (?: O | \[ [ -?]* )? \Z )
+    | (?P<pair>       \x1b [bf\x7f\x08] )
+    | (?P<escape>     \x1b )
+    """,
+    re.VERBOSE,
+)
+# Without the kitty protocol, Alt and a key are sent as Esc and that key. The screen decides which was meant.
+_PAIRS = {"b": "escape+b", "f": "escape+f", "\x7f": "escape+backspace", "\x08": "escape+backspace"}
 _SEQUENCE_SECONDS = 0.05  # how long the rest of an escape sequence may take to arrive
+_LONGEST_TYPED = len("\x1bOx")  # a longer sequence comes from the terminal, not from keys that look like one
 
 
-def install() -> None:
-    if constants.DISABLE_KITTY_KEY:
-        return
-    held_since: float | None = None  # of an Esc that ended the input so far
+class EscapeParser(XTermParser):
+    def __init__(self, debug: bool = False) -> None:
+        super().__init__(debug)
+        self._unfinished, self._unfinished_since = "", 0.0
+        self._pasting = False
+        self._on_linux_console = os.environ.get("TERM") == "linux"
 
-    def feed(parser: XTermParser, data: str) -> Iterable[Message]:
-        nonlocal held_since
+    def feed(self, data: str) -> Iterator[Message]:
         if not data:  # the end of input
-            return Parser.feed(parser, data)
-        data = _BARE.sub(_SPELT_OUT, data if held_since is None else _ESC + data)
-        held_since = time.monotonic() if data.endswith(_ESC) else None
-        return Parser.feed(parser, data.removesuffix(_ESC)) if data != _ESC else ()
+            yield from super().feed(data)
+            return
+        if self._unfinished == _ESC and data[0] not in "[O":  # Alt and its key would have come together
+            yield from self._as_typed(_ESC)
+        else:
+            data = self._unfinished + data
+        self._unfinished = ""
+        if self._on_linux_console:  # which has its own Shift+Tab
+            data = data.replace("\x1b\t", "\x1b[Z")
+        for piece in _PIECES.finditer(data):
+            match piece.lastgroup:
+                case "text":
+                    yield from super().feed(piece[0])
+                case "sequence":
+                    yield from self._sequence(piece[0])
+                case "unfinished":
+                    self._unfinished, self._unfinished_since = piece[0], time.monotonic()
+                case "pair" if not self._pasting:
+                    yield Key(_PAIRS[piece[0][1]], None)
+                case _:
+                    yield from self._as_typed(piece[0])
 
-    def tick(parser: XTermParser) -> Iterable[Message]:
-        nonlocal held_since
-        if held_since is None or time.monotonic() - held_since < _SEQUENCE_SECONDS:
-            return Parser.tick(parser)
-        held_since = None
-        return Parser.feed(parser, _SPELT_OUT)
+    def tick(self) -> Iterator[Message]:
+        if self._unfinished and not self._pasting and time.monotonic() - self._unfinished_since > _SEQUENCE_SECONDS:
+            typed, self._unfinished = self._unfinished, ""
+            yield from self._as_typed(typed)
 
-    XTermParser.feed, XTermParser.tick = feed, tick  # type: ignore[method-assign, assignment]
+    def _as_typed(self, keys: str) -> Iterator[Message]:
+        """Esc, and whatever follows it."""
+        if not self._pasting:
+            yield Key("escape", _ESC)
+        if rest := keys.removeprefix(_ESC):
+            yield from super().feed(rest)
+
+    def _sequence(self, sequence: str) -> Iterator[Message]:
+        if self._pasting and sequence != BRACKETED_PASTE_END:
+            return
+        self._pasting = sequence == BRACKETED_PASTE_START
+        yield from super().feed(sequence)
+        if self._timeout_time is None:
+            return
+        # Textual does not know it and waits for more, to pass it all on as keys. Time that out, and discard them.
+        self._timeout_time = 0.0
+        list(super().tick())
+        if len(sequence) <= _LONGEST_TYPED:
+            yield from self._as_typed(sequence)

@@ -29,6 +29,10 @@ class Screen(ABC):
     def key(self, key: str) -> None:
         """A printable character, or Textual's name for another key. A `Refusal` becomes the shell's notice."""
 
+    def is_typing(self) -> bool:
+        """False if no text can be edited now."""
+        return True
+
     def paste(self, text: str) -> None:
         return
 
@@ -89,10 +93,21 @@ class Shell:
             self.say(f"✗ {explain(self.folder.path, error)}", "bad")
 
     def key(self, key: str) -> None:
+        if key.startswith("escape+"):
+            self._escape_or_alt(key.removeprefix("escape+"))
+            return
         self.notice = ""
         self._inputs += 1
         if self.screens:
             self.guarded(self.quit if key == "ctrl+q" else lambda: self.screens[-1].key(key))
+
+    def _escape_or_alt(self, key: str) -> None:
+        """The terminal sent what may be Esc and then the key, or the key with Alt, which only edits text."""
+        if self.screens and self.screens[-1].is_typing():
+            self.key(f"alt+{key}")
+        else:
+            self.key("escape")
+            self.key(key)
 
     def paste(self, text: str) -> None:
         self._inputs += 1

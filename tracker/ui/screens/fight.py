@@ -66,7 +66,7 @@ class FightScreen(Screen):
         return isinstance(self.prompt.question, Throw) if self.prompt else self.line is not None
 
     def _drops_left_over(self, key: str, action: Action | None) -> bool:
-        """An answer may be typed ahead for a roll that never comes. Its Enter must not open a form or pick an option."""
+        """An answer may be typed ahead for a roll that never comes. Its Enter must open no form and pick no option."""
         stray, self._stray = self._stray, ""
         if stray and key == "enter":
             self.shell.say(f"Nothing asked for {quoted(stray)}, so it was dropped.", "warn")
@@ -86,11 +86,9 @@ class FightScreen(Screen):
         return self.prompt is not None and self.prompt.answer(digit) is not None
 
     def _say_unbound(self, key: str) -> None:
-        label = self.shell.keymap.label
-        self.shell.say(
-            f"{key_label(key)} is not a key here. {label('command')} starts a command, and {label('help')} lists the keys.",
-            "warn",
-        )
+        command, keys = self.shell.keymap.label("command"), self.shell.keymap.label("help")
+        advice = f"{command} starts a command, and {keys} lists the keys."
+        self.shell.say(f"{key_label(key)} is not a key here. {advice}", "warn")
 
     def _prompt_key(self, prompt: Prompt, key: str, action: Action | None) -> None:
         answer = "cancel" if key == "escape" else prompt.answer(key)

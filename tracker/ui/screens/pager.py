@@ -20,6 +20,9 @@ class Pager(Screen):
         keys = footer((("↑↓", "scroll"), ("Space", "page"), ("Esc", "back")), width)
         return [header(self._title, place, width), *sized(rows[self._top :], self._page), keys]
 
+    def is_typing(self) -> bool:
+        return False
+
     def key(self, key: str) -> None:
         page = self._page - 1
         steps = {"down": 1, "j": 1, "up": -1, "k": -1, "pagedown": page, " ": page, "pageup": -page}

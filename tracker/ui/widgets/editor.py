@@ -22,6 +22,14 @@ class Editor:
         start = max(0, start)
         self.text, self.caret = self.text[:start] + text + self.text[end:], start + len(text)
 
+    def _word_start(self) -> int:
+        return self.text[: self.caret].rstrip().rfind(" ") + 1
+
+    def _word_end(self) -> int:
+        from_the_word = self.text[self.caret :].lstrip()
+        word = from_the_word.partition(" ")[0]
+        return len(self.text) - len(from_the_word) + len(word)
+
     def key(self, key: str) -> bool:
         """False if the key is not an editing key."""
         caret = self.caret
@@ -30,8 +38,14 @@ class Editor:
                 self._replace(caret - 1, caret)
             case "delete":
                 self._replace(caret, caret + 1)
-            case "ctrl+w":
-                self._replace(self.text[:caret].rstrip().rfind(" ") + 1, caret)
+            case "ctrl+w" | "alt+backspace" | "ctrl+backspace":
+                self._replace(self._word_start(), caret)
+            case "alt+delete" | "ctrl+delete":
+                self._replace(caret, self._word_end())
+            case "alt+b" | "alt+left" | "ctrl+left":
+                self.caret = self._word_start()
+            case "alt+f" | "alt+right" | "ctrl+right":
+                self.caret = self._word_end()
             case "ctrl+u":
                 self._replace(0, caret)
             case "ctrl+k":

@@ -11,6 +11,9 @@ from tracker.ui.background import Later, Worker
 from tracker.ui.lines import Line, box, flow, paragraphs, plain
 from tracker.ui.widgets.editor import Editor
 
+_STARTS_A_ROLL = "0123456789=nNr+-"
+_LATER_IN_A_ROLL = "oalt., "  # for `roll` and `nat 20`
+
 
 class Prompt:
     def __init__(self, question: Question, mode: DiceMode, worker: Worker) -> None:
@@ -31,10 +34,10 @@ class Prompt:
             typed = self.editor.text.strip() or "roll"
             self.editor.set("")
             return typed
-        fitting = "0123456789=nNr+-" + "oalt., " * bool(self.editor.text)  # `roll` and `nat 20` too
-        if key in fitting if len(key) == 1 else self.editor.text:
-            return "" if self.editor.key(key) else None
-        return None
+        fitting = _STARTS_A_ROLL + _LATER_IN_A_ROLL if self.editor.text else _STARTS_A_ROLL
+        if len(key) == 1 and key not in fitting:
+            return None
+        return "" if self.editor.key(key) else None
 
     def hints(self) -> list[tuple[str, str]]:
         if isinstance(self.question, Throw):
