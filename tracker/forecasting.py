@@ -49,11 +49,22 @@ def _cores() -> int:
 
 def _load(key: str, source: str | None, saved: Document) -> None:
     import signal
+    import threading
 
     global _shared_fight
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     system = systems.of_fight(key, source)
     _shared_fight = Ledger(system, saved["state"], saved["combatants"], History()).fight
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, so each watches for that."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _simulate(seed: int, batch: range) -> Tally:

@@ -1,12 +1,12 @@
 """The `turnkeeper` command."""
 
 import gc
-import io
 import os
 import sys
 from importlib import import_module
 
 from rules.errors import Refusal
+from tracker.cli import streams
 from tracker.cli.arguments import read_arguments
 from tracker.faults import reason, report_bug
 from tracker.paths import saves_folder
@@ -16,9 +16,7 @@ def main() -> None:
     # Starting up makes many objects and no garbage, so collecting would only slow it.
     gc.disable()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every installed package
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    streams.prepare()
     sys.exit(dispatch(sys.argv[1:]))
 
 
@@ -40,10 +38,10 @@ def dispatch(words: list[str]) -> int:
         print(refusal, file=sys.stderr)
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
     except OSError as error:
-        print(f"Cannot go on: {reason(error)}.", file=sys.stderr)
+        if not streams.is_broken_pipe(error):
+            print(f"Cannot go on: {reason(error)}.", file=sys.stderr)
+        streams.flush_or_drop_output()
     except Exception as error:
         print(report_bug(folder, error), file=sys.stderr)
     return 1
