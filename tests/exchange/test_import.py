@@ -9,19 +9,6 @@ SAMPLES = Path(__file__).parent / "samples"
 ROSTER = (SAMPLES / "roster.csv").read_text(encoding="utf-8")
 
 
-@pytest.fixture
-def bring_in(game, tmp_path):
-    def run(content, name="roster.csv", system="trinity", lines="", options="", refused=False):
-        path = tmp_path / name
-        if content is not None:
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        fight = game(system, lines)
-        fight.report = (fight.refused if refused else fight.play)(f'import "{path}" {options}')
-        return fight
-
-    return run
-
-
 def test_the_sample_roster_is_one_undo_step(bring_in):
     fight = bring_in(ROSTER)
     assert fight.order == ["Ana", "Goblin 1", "Goblin 2", "Goblin 3", "Señor Niño"]

@@ -11,17 +11,21 @@ from rules.text import LONGEST_NOTE, printable
 from tracker.exchange.rows import Contents, Encounter, Row, Tag
 
 LIVE_FIGHT = "Live fight"
+_PREFIX = "ImprovedInitiative."
+_LISTS = ("Creatures", "PersistentCharacters", "SavedEncounters", "AutoSavedEncounters", "Spells")
 _DAMAGE_LISTS = {"DamageResistances": "resist", "DamageImmunities": "immune", "DamageVulnerabilities": "vulnerable"}
 _READ_ELSEWHERE = ("Name", "HP", "AC", "Abilities", "InitiativeModifier", "Player")
 _BOOKKEEPING = ("Id", "Version", "Path", "ImageURL", "LastUpdateMs")
 Json = dict[str, Any]
 
 
-def read_backup(text: str) -> Contents:
-    try:
-        backup = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise Refusal(f"line {error.lineno} is not valid JSON; export it again") from None
+def is_backup(document: object) -> bool:
+    if not isinstance(document, dict):
+        return False
+    return any(key.startswith((_PREFIX, *(f"{kind}." for kind in _LISTS))) for key in document)
+
+
+def read_backup(backup: Json) -> Contents:
     contents, key = Contents([], usual_game="d20"), "its top level"
     try:
         for key, value in backup.items():

@@ -3,29 +3,18 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from rules.errors import Refusal, listed, quoted
+from rules.errors import Refusal, quoted
 from tracker.exchange.rows import MOST_ROWS, Contents, Encounter, Row
 from tracker.exchange.spreadsheet_text import restore
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
 MOST_COLUMNS = 1000
 _TITLE_ROWS = 50
-_LARGEST_UNPACKED = 50_000_000
-_MOST_CELLS = 2_000_000
 _NAME_HEADERS = ("name", "monster", "creature", "character", "combatant")
 _END = "\0end"
-_NO_HEADER = "no header row with a name column was found; the first row should read like: name,hp,init_bonus"
-_CELL_ADDRESS = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
-_VALUELESS = re.compile(
-    rb'<c r="([A-Z]+[0-9]+)"(?:[^>]{0,80} t="e"|(?![^>]{0,80} t="str")[^>]{0,80}><f>[^<]*</f>(?!<v>[^<]))'
-)
+NO_HEADER = "no header row with a name column was found; the first row should read like: name,hp,init_bonus"
 
 
 def _key(header: str) -> str:
@@ -59,73 +48,13 @@ def read_delimited(text: str) -> Contents:
         raise Refusal(f"it is not a table ({error}); look for a quote that is left open") from None
     if grid[-1] != [_END] and grid[-1][-1:] and grid[-1][-1].endswith(_END):
         raise Refusal(f"row {len(grid)} has a quote that is never closed; close it or take it out")
-    encounter = _encounter("", grid[:-1])
+    encounter = read_grid("", grid[:-1])
     if encounter is None:
-        raise Refusal(_NO_HEADER)
+        raise Refusal(NO_HEADER)
     return Contents([encounter])
 
 
-def read_workbook(data: bytes) -> Contents:
-    from python_calamine import CalamineWorkbook
-
-    try:
-        valueless = _inspect(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names}
-    except Refusal:
-        raise
-    except Exception as error:  # a broken archive fails in many ways
-        raise Refusal(f"it is not a whole xlsx workbook ({error}); save it again") from None
-    found = (_encounter(name, grid) for name, grid in sheets.items())
-    if not (encounters := [each for each in found if each]):
-        raise Refusal(_NO_HEADER)
-    for encounter in encounters if valueless else ():
-        # The archive does not say cheaply which sheet a cell is on, so only a lone sheet can be blamed.
-        (encounter.faults if len(sheets) == 1 else encounter.remarks).append(
-            f"cell {listed(valueless, 'and')}: there is an error or a formula without its result; recalculate and save."
-        )
-    return Contents(encounters)
-
-
-def _grid(sheet: "CalamineSheet") -> list[list[str]]:
-    """A cell merged over several rows stands for each of them."""
-    grid = [list(map(_cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, column), (bottom, _) in (sheet.merged_cell_ranges or [])[:MOST_ROWS]:
-        for row in grid[top + 1 : bottom + 1]:
-            row[column : column + 1] = grid[top][column : column + 1]
-    return grid
-
-
-def _inspect(data: bytes) -> list[str]:
-    """Returns the cells that would be read as empty though they are not.
-
-    It also refuses a sheet with a far-off cell, since a sheet is read as a full rectangle.
-    """
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise Refusal("it is not an xlsx workbook; save it as xlsx or CSV")
-        if sum(each.file_size for each in archive.infolist()) > _LARGEST_UNPACKED:
-            raise Refusal(f"it unpacks to more than {_LARGEST_UNPACKED // 10**6} MB; keep only the roster in it")
-        cells, valueless = 0, []
-        for name in archive.namelist():
-            if name.endswith(".xml"):
-                xml = archive.read(name)
-                valueless += [each.decode() for each in _VALUELESS.findall(xml)]
-                addresses = [each for each in _CELL_ADDRESS.findall(xml) if each[0]]
-                width = max((int(letters, 36) for letters, _ in addresses), default=0)
-                cells += width * max((int(number) for _, number in addresses), default=0)
-        if cells > _MOST_CELLS:
-            raise Refusal(f"its sheets span more than {_MOST_CELLS:,} cells; delete the far rows and columns")
-    return valueless
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.6f}".rstrip("0").rstrip(".")
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
-
-
-def _encounter(name: str, grid: list[list[str]]) -> Encounter | None:
+def read_grid(name: str, grid: list[list[str]]) -> Encounter | None:
     top = _header_index(grid)
     if top is None:
         return None
