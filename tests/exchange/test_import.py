@@ -58,9 +58,7 @@ def test_a_workbook_gives_the_clean_files_result(bring_in, tmp_path):
 
 
 def test_every_fault_is_named_by_row_and_column_and_nothing_is_added(bring_in):
-    report = bring_in(
-        ROSTER.replace(",24,", ",lots,").replace("Jack", "Jock").replace(",will", ","), refused=True
-    ).report
+    report = bring_in(ROSTER.replace(",24,", ",2O,").replace("Jack", "Jock").replace(",will", ","), refused=True).report
     assert [line.partition(":")[0] for line in report.split("\n")[1:]] == [
         *("row 2, column hp", "row 3, column gear", "row 4, column attack")
     ]

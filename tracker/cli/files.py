@@ -34,7 +34,7 @@ def import_file(folder: Folder, options: Namespace) -> int:
     with closing(Controller(folder, folder.find(options.into))) as controller:
         if controller.pending:
             raise Refusal("That fight is waiting for an answer; open it and answer or cancel first.")
-        return not play_line(controller, line + " force" * options.force)
+        return 0 if play_line(controller, f"{line} force" if options.force else line) else 1
 
 
 def _scope(folder: Folder, system: System) -> Scope:
@@ -50,10 +50,12 @@ def _likely_game(folder: Folder, contents: Contents) -> System:
             played.append(each.system)
     keys = {cell.key for row in importing.rows_for_library(contents, None)[0] for cell in row.cells}
     fitters = {key: Fitter(_scope(folder, system)) for key, system in games.items()}
-    placed = {key: sum(fitter.column(each)[0] is not None for each in keys) for key, fitter in fitters.items()}
+    placed = {key: sum(fitter.columns.find(each)[0] is not None for each in keys) for key, fitter in fitters.items()}
     best = [key for key in games if placed[key] == max(placed.values())]
     last = [key for key in played[:1] if placed[key] == len(keys)]
-    for key in [*best[:1] * (len(best) == 1), contents.usual_game, *last]:
+    if len(best) == 1:
+        return games[best[0]]
+    for key in [contents.usual_game, *last]:
         if key in best:
             return games[key]
     raise Refusal(f"That file could be for {listed(best)}; say whose library with --system, or a fight with --into.")

@@ -14,7 +14,7 @@ from rules import roster
 from rules.answers import rehearsal_table
 from rules.encounter import Attack, Fight, FightState
 from rules.errors import Refusal, listed, quoted
-from rules.fields import Field, Fields, Kind, by_name, whole
+from rules.fields import Field, Kind, by_name, whole
 from rules.play import Play
 from rules.sheets import check_attack
 from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
@@ -23,11 +23,12 @@ from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, recruit
 from tracker.commands.lookup import Scope
 from tracker.commands.slots import Args
 from tracker.documents import COMBATANT
+from tracker.exchange.headers import Columns
 from tracker.exchange.rows import Cell, Row
-from tracker.exchange.stat_block import SYNONYMS, unpacked
+from tracker.exchange.set_aside import FIGURE_KINDS, Placed, sort_out
+from tracker.exchange.stat_block import unpacked
 
 _MOST_FAULTS = 20
-_NUMBERED = re.compile(r"(.+?)_?([0-9]{1,2})")
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}")  # a spreadsheet's number format
 _EXTRAS = by_name(
     Field("name", Kind.TEXT, ""),
@@ -48,6 +49,7 @@ class Fitter:
     force: bool = False
     faults: list[str] = field(default_factory=list)
     unplaced: dict[str, None] = field(default_factory=dict)  # headers, in order
+    set_aside: dict[str, list[str]] = field(default_factory=dict)  # names, by the reason
     bare: list[str] = field(default_factory=list)  # names for which no figures were found
     remarks: list[str] = field(default_factory=list)
 
@@ -67,6 +69,10 @@ class Fitter:
         if self.unplaced:
             title = self.scope.fight.system.title
             lines.append(f"{title} has no place for {listed(self.unplaced, 'or', 30)}: kept in the notes.")
+        for reason, names in self.set_aside.items():
+            lines.append(
+                f"Left off the sheet and kept in the note of {listed(dict.fromkeys(names), 'and', 30)}: {reason}."
+            )
         if self.bare:
             lines.append(f"No hit points in the file or the library for {listed(dict.fromkeys(self.bare), 'and', 30)}.")
         return list(map(printable, lines))
@@ -79,49 +85,51 @@ class Fitter:
             self.faults.append(f"{row.place}, column {header}: {refusal}")
 
     @cached_property
-    def _columns(self) -> Fields:
-        return _by_letters(self.scope.fight.system.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS)
-
-    @cached_property
-    def _attack_columns(self) -> Fields:
-        return _by_letters(self.scope.fight.system.attack_fields | by_name(ATTACK_NAME))
-
-    def column(self, key: str) -> tuple[Field | None, int]:
-        """The field, and the number of the attack that it belongs to, or 0."""
-        letters = key.replace("_", "")
-        for name in (letters, SYNONYMS.get(letters, "")):
-            if name in self._columns or name in self._attack_columns:
-                return (self._columns[name], 0) if name in self._columns else (self._attack_columns[name], 1)
-        if numbered := _NUMBERED.fullmatch(letters):
-            name = numbered[1] if numbered[1] in self._attack_columns else SYNONYMS.get(numbered[1], "")
-            return self._attack_columns.get(name), max(1, int(numbered[2]))
-        return None, 0
+    def columns(self) -> Columns:
+        system = self.scope.fight.system
+        return Columns(system.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS, system.attack_fields | by_name(ATTACK_NAME))
 
     def _cells(self, row: Row) -> Iterator[tuple[Cell, Field | None, int]]:
-        columns = [self.column(cell.key)[0] for cell in row.cells]
+        columns = [self.columns.find(cell.key)[0] for cell in row.cells]
         names = [each.name if each else "" for each in columns]
         for index, (cell, declared) in enumerate(zip(row.cells, columns, strict=True)):
             if cell.key == "type" and not {"attack", "damage"}.intersection(names[:index]):
                 yield cell, None, 0  # ahead of the attack, it is the creature's type
             else:
-                is_figure = declared is not None and declared.kind in (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
-                yield from ((each, *self.column(each.key)) for each in unpacked(cell, names[index], is_figure, names))
+                is_figure = declared is not None and declared.kind in FIGURE_KINDS
+                for each in unpacked(cell, names[index], is_figure, names):
+                    yield each, *self.columns.find(each.key)
 
-    def _entry(self, row: Row) -> Args:
-        known_faults, leftovers = len(self.faults), []
-        sheets: dict[int, Args] = {0: {}}  # the stats, then each attack
-        headers = {"name": "name", "gear": "gear", "hp": "hp"}
-        for cell, declared, number in sorted(self._cells(row), key=lambda each: each[0].key != "own_gear"):
+    def _place(self, row: Row) -> tuple[list[Placed], list[str]]:
+        """The cells for the sheet, and the rest as pieces of the note."""
+        placed, unplaced = [], []
+        for cell, declared, attack in self._cells(row):
             if declared is None:
                 self.unplaced[cell.header[:40]] = None
-                leftovers.append(f"{cell.header}: {cell.text}")
+                unplaced.append(cell)
             elif declared.kind is Kind.TEXT or cell.text.lower() not in _BLANKS:
-                headers.setdefault(f"attack {number}", cell.header)
-                headers[declared.name] = cell.header
-                with self._at(row, cell.header):
-                    if declared.name in sheets.setdefault(number, {}) and declared.kind is not Kind.FLAG:
-                        raise Refusal(f"another column gives {declared.name} too; keep one.")
-                    sheets[number][declared.name] = self._value(declared, cell)
+                placed.append(Placed(cell, declared, attack))
+        held, aside = sort_out(placed)
+        name = next((cell.text for cell in row.cells if cell.key == "name"), row.place)
+        for each in aside:
+            self.set_aside.setdefault(each.reason, []).append(name)
+        held.sort(key=lambda each: each.field.name != "own_gear")  # defined before it is worn
+        # What the GM must apply by hand comes first, where a long note is not cut.
+        for_note = [each.cell for each in aside] + unplaced
+        return held, [f"{cell.header}: {cell.text}" for cell in for_note]
+
+    def _entry(self, row: Row) -> Args:
+        known_faults = len(self.faults)
+        held, leftovers = self._place(row)
+        sheets: dict[int, Args] = {0: {}}  # the stats, then each attack
+        headers = {"name": "name", "gear": "gear", "hp": "hp"}
+        for cell, declared, number in held:
+            headers.setdefault(f"attack {number}", cell.header)
+            headers[declared.name] = cell.header
+            with self._at(row, cell.header):
+                if declared.name in sheets.setdefault(number, {}) and declared.kind is not Kind.FLAG:
+                    raise Refusal(f"another column gives {declared.name} too; keep one.")
+                sheets[number][declared.name] = self._value(declared, cell)
         values = sheets.pop(0)
         entry: Args = {name: values.pop(name) for name in _EXTRAS if name in values}
         entry |= {"fields": values, "attacks": [], "initiative": row.initiative, "tags": self._tags(row, leftovers)}
@@ -208,8 +216,3 @@ class Fitter:
         """A fight of nobody, to try a row in."""
         fight = Fight.of(FightState(), self.scope.fight.system, [])
         return Play(fight, rehearsal_table(), force=self.force)
-
-
-def _by_letters(fields: Fields) -> Fields:
-    """So that `Init Bonus` and `InitBonus` both find `init_bonus`."""
-    return {name.replace("_", ""): each for name, each in fields.items()}

@@ -45,8 +45,9 @@ def run(play: Play, args: Args) -> None:
         who.numbered |= bool(number) and families[family] > 1
     groups: dict[str, int] = {}
     for entry, row in zip(entries, rows, strict=True):
-        for who in row if "init_group" in entry else ():
-            who.group = groups.setdefault(entry["init_group"], who.id)
+        if "init_group" in entry:
+            for who in row:
+                who.group = groups.setdefault(entry["init_group"], who.id)
     resumes = bool(args["round"]) and not fight.round
     if resumes:
         _resume(play, added, rows[args["active"]][0], args["round"])
@@ -61,9 +62,10 @@ def run(play: Play, args: Args) -> None:
                     timer = replace(timer, turns=timer.turns - 1)
                 conditions.impose(play, who, Condition(name, {}, timer))
     play.tell("note", "Imported {0} from {1}", counted(len(added), "combatant"), printable(Path(args["file"]).name))
-    kept_round = ["This fight has started, so the file's round and turn were not taken over."]
-    for line in args["report"] + kept_round * bool(args["round"] and not resumes):
+    for line in args["report"]:
         play.tell("warning", "{0}", line)
+    if args["round"] and not resumes:
+        play.tell("warning", "This fight has started, so the file's round and turn were not taken over.")
 
 
 def _enlist(play: Play, entry: Args) -> list[Combatant]:

@@ -106,10 +106,9 @@ def _read_stat_block(row: Row, block: Json, current_hp: Any, notes: Any, max_hp:
     for ability, score in abilities.items():
         row.put(ability.lower(), score, ability)
     for key, value in block.items():
-        if key in _DAMAGE_LISTS and value:  # "fire" is a type; "slashing from silver" is prose
-            row.put(_DAMAGE_LISTS[key], ",".join(each for each in value if each.strip().isalpha()), key)
-            value = [each for each in value if not each.strip().isalpha()]
-        if value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
+        if key in _DAMAGE_LISTS:  # it holds the printed line, split at every comma
+            row.put(_DAMAGE_LISTS[key], _prose(value or ""), key)
+        elif value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
             row.put(f"prose {key}", printable(_prose(value))[:LONGEST_NOTE], key)
 
 

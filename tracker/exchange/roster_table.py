@@ -2,32 +2,29 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from rules.errors import Refusal, quoted
+from tracker.exchange.headers import gives_the_side, header_key, name_column, names_the_party
 from tracker.exchange.rows import MOST_ROWS, Contents, Encounter, Row
 from tracker.exchange.spreadsheet_text import restore
 
 MOST_COLUMNS = 1000
 _TITLE_ROWS = 50
-_NAME_HEADERS = ("name", "monster", "creature", "character", "combatant")
+_FLAG_WORDS = {"yes", "y", "on", "true", "1", "x", "no", "n", "off", "false", "0", "-"}
 _END = "\0end"
 NO_HEADER = "no header row with a name column was found; the first row should read like: name,hp,init_bonus"
 
 
-def _key(header: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", header.lower()))
-
-
 def _header_index(grid: Sequence[Sequence[str]]) -> int | None:
-    """The first row with a name column, unless that is a title such as `Name` above a wider one."""
-    top = [set(map(_key, row[:MOST_COLUMNS])) for row in grid[:_TITLE_ROWS]]
-    named = [i for i, keys in enumerate(top) if "name" in keys] or [
-        i for i, keys in enumerate(top) if keys & {*_NAME_HEADERS}
-    ][:1]
-    return max(named, key=lambda index: sum(map(bool, grid[index])), default=None)
+    """The first row with a name column, unless that is a title such as `Name` or `Players` above a wider one."""
+    top = [[header_key(cell) for cell in row[:MOST_COLUMNS] if cell.strip()] for row in grid[:_TITLE_ROWS]]
+    if named := [index for index, keys in enumerate(top) if "name" in keys]:
+        return max(named, key=lambda index: len(top[index]))
+    # Words such as `monster` may stand in the rows below too, as a side. Those rows have figures, and may be wider.
+    named = [i for i, keys in enumerate(top) if name_column(keys) is not None and not any(map(str.isdigit, keys))]
+    return min(named, key=lambda index: len(top[index]) == 1, default=None)
 
 
 def read_delimited(text: str) -> Contents:
@@ -61,8 +58,11 @@ def read_grid(name: str, grid: list[list[str]]) -> Encounter | None:
     if len(grid) - top - 1 > MOST_ROWS + 1 or any(len(row) > MOST_COLUMNS for row in grid):
         raise Refusal(f"it has more than {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns; split it up")
     headers = [cell.strip() for cell in grid[top]]
-    keys, encounter = [_key(header) or header for header in headers], Encounter(name)
-    keys[keys.index(next(each for each in _NAME_HEADERS if each in keys))] = "name"
+    keys, encounter = [header_key(header) or header for header in headers], Encounter(name)
+    names_at = name_column(keys)
+    assert names_at is not None  # the header row was found by it
+    is_party = names_the_party(keys[names_at]) and not any(map(gives_the_side, keys))
+    keys[names_at] = "name"
     for index, key in enumerate(keys):
         if key and key in keys[:index]:
             encounter.faults.append(f"row {top + 1}: the column {quoted(headers[index])} is there twice; keep one.")
@@ -81,4 +81,21 @@ def read_grid(name: str, grid: list[list[str]]) -> Encounter | None:
     last = {cell.key: cell.text.lower() for row in encounter.rows[1:][-1:] for cell in row.cells}
     if last.get("name") in ("total", "totals", "sum") and "side" not in last:
         encounter.remarks.append(f"Passed over {encounter.rows.pop().place}, which looks like a row of totals.")
+    if is_party:
+        encounter.remarks.append(f"All join the party, since their column is called {quoted(headers[names_at])}.")
+        for row in encounter.rows:
+            row.put("party", "yes")
+    _read_group_labels(encounter, has_init_group=any(key.startswith("init") and "group" in key for key in keys))
     return encounter
+
+
+def _read_group_labels(encounter: Encounter, has_init_group: bool) -> None:
+    """A `group` column holds either yes and no, or labels."""
+    texts = {cell.text.lower() for row in encounter.rows for cell in row.cells if cell.key == "group"}
+    if texts <= _FLAG_WORDS:
+        return
+    key = "group_label" if has_init_group else "init_group"
+    for row in encounter.rows:
+        row.cells = [cell._replace(key=key) if cell.key == "group" else cell for cell in row.cells]
+    if not has_init_group:
+        encounter.remarks.append("Rows with the same label in the group column roll initiative once, together.")

@@ -34,11 +34,12 @@ def read_workbook(data: bytes) -> Contents:
     found = (read_grid(name, grid) for name, grid in sheets.items())
     if not (encounters := [each for each in found if each]):
         raise Refusal(NO_HEADER)
-    for encounter in encounters if valueless else ():
-        # The archive does not say cheaply which sheet a cell is on, so only a lone sheet can be blamed.
-        (encounter.faults if len(sheets) == 1 else encounter.remarks).append(
-            f"cell {listed(valueless, 'and')}: there is an error or a formula without its result; recalculate and save."
-        )
+    if valueless:
+        cells = listed(valueless, "and")
+        message = f"cell {cells}: there is an error or a formula without its result; recalculate and save."
+        for encounter in encounters:
+            # The archive does not say cheaply which sheet a cell is on, so only a lone sheet can be blamed.
+            (encounter.faults if len(sheets) == 1 else encounter.remarks).append(message)
     return Contents(encounters)
 
 

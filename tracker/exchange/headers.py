@@ -1,0 +1,95 @@
+"""The words that people put above a roster's columns, and the field that each stands for."""
+
+import re
+from collections.abc import Sequence
+
+from rules.fields import Field, Fields
+
+_CREATURES = ("monster", "creature", "character", "combatant", "enemy", "npc")
+_PARTY_MEMBERS = ("partymember", "playercharacter", "pc", "hero", "player")
+_PLURALS = {"enemy": "enemies", "hero": "heroes"}
+# Tried only for a header that the game has no field for.
+_SYNONYMS = {
+    "hp": ("hitpoints", "health", "healthpoints", "currenthp", "currenthealth", "currenthitpoints", "hpcurrent"),
+    "maxhp": ("hpmax", "maximumhp", "maxhealth", "maximumhealth", "maxhitpoints", "hitpointmaximum"),
+    "temphp": ("temporaryhp", "temphitpoints", "temporaryhitpoints"),
+    "count": ("qty", "quantity"),
+    "side": ("pcnpc", "npcpc", "pcornpc", "playernpc", "playermonster", "friendfoe", "friendorfoe"),
+    "bench": ("benched",),
+    "init": ("initiative",),
+    "initbonus": ("initiativebonus", "initiativemod", "initiativemodifier", "initmod", "initmodifier"),
+    "initgroup": ("initiativegroup",),
+    "ac": ("armorclass", "armourclass"),
+    "resist": ("resists", "resistance", "resistances", "damageresistance", "damageresistances"),
+    "immune": ("immunity", "immunities", "damageimmunity", "damageimmunities"),
+    "vulnerable": ("vulnerability", "vulnerabilities", "damagevulnerability", "damagevulnerabilities"),
+    "note": ("notes",),
+    "attack": ("weapon",),
+    "bonus": ("tohit", "tohitbonus", "hitbonus"),
+    "damage": ("dmg",),
+    "type": ("damagetype", "dmgtype"),
+}
+_MEANINGS = {synonym: name for name, synonyms in _SYNONYMS.items() for synonym in synonyms}
+_NUMBERED = re.compile(r"([^0-9]+)([0-9]{1,2})([^0-9]*)")
+
+
+def header_key(header: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", header.lower()))
+
+
+def _letters(key: str) -> str:
+    """So that `Init Bonus` and `InitBonus` both find `init_bonus`."""
+    return key.replace("_", "")
+
+
+def _spellings(nouns: Sequence[str]) -> list[str]:
+    return [each for noun in nouns for each in (f"{noun}name", f"{noun}names", noun, _PLURALS.get(noun, f"{noun}s"))]
+
+
+_PARTY_HEADERS = _spellings(_PARTY_MEMBERS)
+# The likeliest first: beside `Character`, `Player` is the person who plays it.
+_NAME_HEADERS = ["name", "names", *_spellings(_CREATURES), *_PARTY_HEADERS]
+
+
+def name_column(keys: Sequence[str]) -> int | None:
+    letters = [_letters(key) for key in keys]
+    return next((letters.index(header) for header in _NAME_HEADERS if header in letters), None)
+
+
+def names_the_party(key: str) -> bool:
+    return _letters(key) in _PARTY_HEADERS
+
+
+def gives_the_side(key: str) -> bool:
+    return _MEANINGS.get(_letters(key), key) in ("side", "party", "foe")
+
+
+class Columns:
+    """Finds a header among one game's fields."""
+
+    def __init__(self, creature_fields: Fields, attack_fields: Fields) -> None:
+        self._creature_fields = {_letters(name): each for name, each in creature_fields.items()}
+        self._attack_fields = {_letters(name): each for name, each in attack_fields.items()}
+
+    def find(self, key: str) -> tuple[Field | None, int]:
+        """The field, and the number of the attack that it belongs to, or 0."""
+        letters = _letters(key)
+        for name in (letters, _MEANINGS.get(letters, "")):
+            if name in self._creature_fields:
+                return self._creature_fields[name], 0
+            if name in self._attack_fields:
+                return self._attack_fields[name], 1
+        number = 1
+        if numbered := _NUMBERED.fullmatch(letters):  # `damage 2`, `attack 2 damage`
+            letters, number = numbered[1] + numbered[3], max(1, int(numbered[2]))
+        found = self._attack_field(letters)
+        return (found, number) if found else (None, 0)
+
+    def _attack_field(self, letters: str) -> Field | None:
+        rest = re.sub("^(attack|weapon)", "", letters)
+        if rest != letters and rest == "type":
+            return None  # melee or ranged, and no damage type
+        if rest != letters and rest == "name":
+            rest = "attack"
+        spellings = (letters, _MEANINGS.get(letters, ""), rest, _MEANINGS.get(rest, ""))
+        return next((self._attack_fields[each] for each in spellings if each in self._attack_fields), None)

@@ -1,0 +1,96 @@
+"""Resistances, immunities and vulnerabilities as stat blocks print them."""
+
+import re
+from typing import NamedTuple
+
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+
+_SEPARATOR = re.compile(r",? (?:and|or) |[,+/&]")
+_EXCEPTION_START = re.compile(r"\b(?:from|unless|except)\b")
+_TYPE = re.compile(r"[^\W\d_]+(?:[ '_-][^\W\d_]+)?")
+# These narrow a type or name a condition, so a phrase with one of them is no damage type.
+_NOT_IN_A_TYPE = re.compile(
+    r"\b(?:all|any|and|or|but|not|non|nonmagical|only|if|in|by|vs|of|see|when|while|with|against|damage|varies"
+    r"|magical \w+|attacks|weapons|spells|blinded|charmed|deafened|exhaustion|frightened|grappled|incapacitated"
+    r"|paralyzed|petrified|poisoned|prone|restrained|stunned|unconscious)\b"
+)
+_ONE_PHYSICAL = f"(?:{'|'.join(PHYSICAL)})"
+_NONMAGICAL_FIRST = re.compile(rf"nonmagical ({_ONE_PHYSICAL}(?:(?:,? and |, ?|/){_ONE_PHYSICAL}){{0,2}})(?: damage)?")
+_TAGS = {"magic": "magical", "silver": "silvered"} | {tag: tag for tag in ("magical", "silvered", "adamantine")}
+_TAG = rf"(?:{'|'.join(_TAGS)})\b"
+_TAG_LIST = rf"{_TAG}(?: or {_TAG})*"
+_SOURCE = "(?:weapon attacks|attacks|weapons|sources)"
+_EXCEPTION = re.compile(
+    rf"from non{_TAG}(?:(?:/|, | )non{_TAG})* {_SOURCE}"
+    rf"(?: (?:that aren't|that are not|not made with|not made of) {_TAG_LIST}(?: weapons)?)?"
+    rf"|(?:unless|except from|except) {_TAG_LIST}(?: {_SOURCE})?"
+)
+
+
+class Group(NamedTuple):
+    types: tuple[str, ...]
+    unless: tuple[str, ...]  # damage with any of these tags gets through
+    phrase: str  # the group in words, for a note
+
+
+class Resistances(NamedTuple):
+    groups: list[Group]
+    not_understood: list[str]
+
+
+def read_resistances(prose: str) -> Resistances:
+    """`cold; piercing and slashing from nonmagical attacks` is cold, and the other two unless magical."""
+    found = Resistances([], [])
+    for part in prose.split(";"):
+        clause = " ".join(part.lower().replace("’", "'").split()).strip(" .,")
+        if clause in ("", "none"):
+            continue
+        if groups := _read_clause(clause):
+            found.groups.extend(groups)
+        else:
+            found.not_understood.append(part.strip())
+    return found
+
+
+def _read_clause(clause: str) -> list[Group]:
+    """Nothing unless all of it is understood, since a strange word may narrow any type in it."""
+    clause = re.sub(rf"\bnon[ -](?={_TAG})", "non", clause)
+    clause = _NONMAGICAL_FIRST.sub(r"\1 from nonmagical attacks", clause)
+    start = _EXCEPTION_START.search(clause)
+    if not start:
+        return _plain_group(_types(clause) or [])
+    exception = _EXCEPTION.match(clause, start.start())
+    if not exception:
+        return []
+    rest = clause[exception.end() :]
+    before, after = _types(clause[: start.start()]), _types(rest)
+    if not before or after is None or (rest and not rest.startswith(",")):
+        return []
+    excepted = _excepted_types(before)
+    plain = before[: len(before) - len(excepted)] + after
+    if not excepted or any(each in PHYSICAL for each in plain):
+        return []
+    tags = dict.fromkeys(_TAGS[word] for word in re.findall(_TAG, exception[0]))
+    return [*_plain_group(plain), Group(tuple(excepted), tuple(tags), f"{', '.join(excepted)} {exception[0]}")]
+
+
+def _plain_group(types: list[str]) -> list[Group]:
+    return [Group(tuple(types), (), ", ".join(types))] if types else []
+
+
+def _types(text: str) -> list[str] | None:
+    """None if it holds anything but damage types."""
+    types = [each.strip().removesuffix(" damage") for each in _SEPARATOR.split(text) if each.strip()]
+    if all(_TYPE.fullmatch(each) and not _NOT_IN_A_TYPE.search(each) for each in types):
+        return types
+    return None
+
+
+def _excepted_types(types: list[str]) -> list[str]:
+    """Where a comma stands for the semicolon, the exception is for the weapon types just ahead of it."""
+    if len(types) == 1:
+        return types
+    first = len(types)
+    while first and types[first - 1] in PHYSICAL:
+        first -= 1
+    return types[first:]

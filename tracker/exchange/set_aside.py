@@ -1,0 +1,61 @@
+"""Keeping off the sheet whatever it would hold wrongly."""
+
+from typing import NamedTuple
+
+from rules.fields import Field, Kind
+from tracker.exchange.resistances import read_resistances
+from tracker.exchange.rows import Cell
+from tracker.exchange.stat_block import is_in_words, names_several_types
+
+FIGURE_KINDS = (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
+_DAMAGE_LISTS = ("resist", "immune", "vulnerable")
+
+
+class Placed(NamedTuple):
+    cell: Cell
+    field: Field
+    attack: int  # the number of the attack that it belongs to, or 0
+
+
+class SetAside(NamedTuple):
+    cell: Cell
+    reason: str
+
+
+def sort_out(cells: list[Placed]) -> tuple[list[Placed], list[SetAside]]:
+    """What goes on the sheet, and what goes to the note."""
+    held: list[Placed] = []
+    aside: list[SetAside] = []
+    # Without one of its figures an attack would fall back on a default, so all of it is left out.
+    unfit_attacks = {each.attack for each in cells if each.attack and _spoils_attack(each)}
+    for each in cells:
+        cell = each.cell
+        if each.attack in unfit_attacks:
+            aside.append(SetAside(cell, "an attack with damage in parts, or with a figure in words"))
+        elif _is_figure_in_words(each) and each.field.name != "count":
+            aside.append(SetAside(cell, f"{cell.header} in words"))
+        elif each.field.name in _DAMAGE_LISTS:
+            types, rest = _split_resistances(cell.text)
+            if types:
+                held.append(each._replace(cell=cell._replace(text=types)))
+            if rest:
+                aside.append(SetAside(cell._replace(text=rest), f"{cell.header} beyond plain damage types"))
+        else:
+            held.append(each)
+    return held, aside
+
+
+def _is_figure_in_words(placed: Placed) -> bool:
+    return placed.field.kind in FIGURE_KINDS and is_in_words(placed.cell.text)
+
+
+def _spoils_attack(placed: Placed) -> bool:
+    return _is_figure_in_words(placed) or (placed.field.name == "type" and names_several_types(placed.cell.text))
+
+
+def _split_resistances(prose: str) -> tuple[str, str]:
+    """The types that a sheet can hold, which are those without an exception, and the rest as one phrase."""
+    groups, not_understood = read_resistances(prose)
+    types = [name for group in groups if not group.unless for name in group.types]
+    rest = [group.phrase for group in groups if group.unless] + not_understood
+    return ",".join(types), "; ".join(rest)
