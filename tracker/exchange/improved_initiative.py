@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import orjson
@@ -12,7 +13,9 @@ from tracker.exchange.rows import Contents, Encounter, Row, Tag
 
 LIVE_FIGHT = "Live fight"
 _PREFIX = "ImprovedInitiative."
-_LISTS = ("Creatures", "PersistentCharacters", "SavedEncounters", "AutoSavedEncounters", "Spells")
+_SHEET_LISTS = ("Creatures", "PlayerCharacters", "PersistentCharacters")
+_ENCOUNTER_LISTS = ("SavedEncounters", "AutoSavedEncounters")
+_LISTS = (*_SHEET_LISTS, *_ENCOUNTER_LISTS, "Spells")
 _DAMAGE_LISTS = {"DamageResistances": "resist", "DamageImmunities": "immune", "DamageVulnerabilities": "vulnerable"}
 _READ_ELSEWHERE = ("Name", "HP", "AC", "Abilities", "InitiativeModifier", "Player")
 _BOOKKEEPING = ("Id", "Version", "Path", "ImageURL", "LastUpdateMs")
@@ -26,40 +29,98 @@ def is_backup(document: object) -> bool:
 
 
 def read_backup(backup: Json) -> Contents:
-    contents, key = Contents([], usual_game="d20"), "its top level"
-    try:
-        for key, value in backup.items():
-            _read_entry(contents, key, value)
-    except (AttributeError, TypeError, ValueError, LookupError, OverflowError, RecursionError):
-        raise Refusal(f"{printable(key[:80])} is not as Improved Initiative writes it; export it again") from None
-    contents.encounters = [each for each in contents.encounters if each.rows]
+    contents = Contents([], usual_game="d20")
+    characters: dict[str, Json] = {}  # the persistent ones, which encounters refer to by id
+    for key, kind, entry_id, entry in _entries(backup, _SHEET_LISTS):
+        with _reading(key):
+            contents.stat_blocks.append(_sheet(key, kind, entry))
+        if kind == "PersistentCharacters":
+            characters[entry_id] = entry
+    for key, kind, entry_id, entry in _entries(backup, _ENCOUNTER_LISTS):
+        with _reading(key):
+            live = kind == "AutoSavedEncounters"
+            encounter = _encounter(LIVE_FIGHT if live else str(entry.get("Name") or entry_id), entry, live, characters)
+        if encounter.rows:
+            contents.encounters.append(encounter)
     if not contents.encounters and not contents.stat_blocks:
-        raise Refusal("it holds no creatures or encounters of Improved Initiative")
+        raise Refusal("it is an Improved Initiative backup without any creatures or encounters")
     return contents
 
 
-def _read_entry(contents: Contents, key: str, value: Any) -> None:
-    kind, dot, _ = key.removeprefix("ImprovedInitiative.").partition(".")
-    if not dot or kind not in ("Creatures", "PersistentCharacters", "SavedEncounters", "AutoSavedEncounters"):
-        return
-    entry = orjson.loads(value) if isinstance(value, str) else value
-    if kind.endswith("Encounters"):
-        live = kind == "AutoSavedEncounters"
-        contents.encounters.append(_encounter(LIVE_FIGHT if live else str(entry.get("Name") or key), entry, live))
-        return
-    row, block = Row(printable(key[:80])), entry if kind == "Creatures" else entry["StatBlock"]
+@contextmanager
+def _reading(key: str) -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, TypeError, ValueError, LookupError, OverflowError, RecursionError):
+        raise Refusal(f"{printable(key[:80])} is not as Improved Initiative writes it; export it again") from None
+
+
+def _entries(backup: Json, kinds: tuple[str, ...]) -> Iterator[tuple[str, str, str, Json]]:
+    """The key, the list and the id that it names, and the entry, which may be JSON within a string."""
+    for key, value in backup.items():
+        kind, dot, entry_id = key.removeprefix(_PREFIX).partition(".")
+        if dot and kind in kinds:
+            with _reading(key):
+                entry = orjson.loads(value) if isinstance(value, str) else value
+            yield key, kind, entry_id, entry
+
+
+def _stat_block(holder: Json) -> Json:
+    block: Json = holder.get("StatBlock") or holder["Statblock"]  # as early versions spelled it
+    return block
+
+
+def _sheet(key: str, kind: str, entry: Json) -> Row:
+    row = Row(printable(key[:80]))
+    block = _stat_block(entry) if kind == "PersistentCharacters" else entry
     row.put("name", entry.get("Name") or block.get("Name"), "Name")
     _read_stat_block(row, block, None, entry.get("Notes"))
-    if kind == "PersistentCharacters" and not block.get("Player"):
+    if kind == "PlayerCharacters":
         row.put("party", "yes")
-    contents.stat_blocks.append(row)
+    return row
 
 
-def _encounter(name: str, saved: Json, live: bool) -> Encounter:
-    encounter, combatants = Encounter(name), saved.get("Combatants") or []
-    index_of = {str(each.get("Id")): index for index, each in enumerate(combatants)}
-    if live and saved.get("ActiveCombatantId") is not None:
-        encounter.active = index_of.get(str(saved["ActiveCombatantId"]))
+def _brought_up_to_date(combatant: Json, character: Json, live: bool) -> Json:
+    """An encounter has only an old copy of a persistent character. A saved one also adds them afresh."""
+    current = {
+        "StatBlock": _stat_block(character),
+        "MaxHP": None,
+        "CurrentHP": character.get("CurrentHP"),
+        "CurrentNotes": character.get("Notes"),
+    }
+    if live:
+        return combatant | current
+    # Staying hidden is our own caution: what the players have seen cannot be taken back.
+    return {"Id": combatant.get("Id"), "Hidden": combatant.get("Hidden")} | current
+
+
+def _combatants(encounter: Encounter, saved: Json, live: bool, characters: dict[str, Json]) -> list[Json]:
+    combatants = []
+    for each in saved.get("Combatants") or saved.get("Creatures") or []:
+        combatant = each | {"StatBlock": _stat_block(each)}
+        character_id = each.get("PersistentCharacterId")
+        if character_id in characters:
+            combatant = _brought_up_to_date(combatant, characters[character_id], live)
+        elif character_id:
+            name = combatant["StatBlock"].get("Name")
+            encounter.remarks.append(f"The file lacks the character {name}, so the encounter's older copy is used.")
+        combatants.append(combatant)
+    return combatants
+
+
+def _active_index(saved: Json, index_of: dict[str, int], count: int) -> int | None:
+    if saved.get("ActiveCombatantId") is not None:
+        return index_of.get(str(saved["ActiveCombatantId"]))
+    index = saved.get("ActiveCreatureIndex")  # early versions had no ids
+    return int(index) if index in range(count) else None
+
+
+def _encounter(name: str, saved: Json, live: bool, characters: dict[str, Json]) -> Encounter:
+    encounter = Encounter(name)
+    combatants = _combatants(encounter, saved, live, characters)
+    index_of = {str(each["Id"]): index for index, each in enumerate(combatants) if each.get("Id") is not None}
+    if live:
+        encounter.active = _active_index(saved, index_of, len(combatants))
     if encounter.active is not None:
         encounter.round = min(max(1, int(saved.get("RoundCounter") or 1)), 10**6)
     copies = Counter(each["StatBlock"].get("Name") for each in combatants)
@@ -73,6 +134,7 @@ def _encounter(name: str, saved: Json, live: bool) -> Encounter:
         _read_stat_block(row, block, each.get("CurrentHP"), notes, each.get("MaxHP"))
         row.put("temp_hp", each.get("TemporaryHP") or None, "TemporaryHP")
         row.put("hidden", each.get("Hidden") or None, "Hidden")
+        row.put("init_group", each.get("InitiativeGroup"), "InitiativeGroup")
         if encounter.round:
             row.initiative = max(-(10**6), min(10**6, int(each.get("Initiative") or 0)))
         else:
