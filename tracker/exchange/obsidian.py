@@ -1,84 +1,112 @@
-"""Notes for Obsidian's Initiative Tracker: YAML in `encounter` fences."""
+"""Notes for Obsidian's Initiative Tracker: YAML in `encounter` fences, and inline `encounter:` code."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML, tokens
 from ruamel.yaml.error import YAMLError
 
 from rules.errors import Refusal, quoted
+from tracker.exchange.obsidian_creatures import is_figure_or_flag, mask_links, names, read_creature, read_name
 from tracker.exchange.rows import Contents, Encounter, Row
 
 _LONGEST_YAML = 100_000
 _DEEPEST = 20
 _OPENING = re.compile(r"([\s>]*)(`{3,}|~{3,})\s*encounter(?:-table)?\s*", re.IGNORECASE)
-_LINK = re.compile(r"\[\[([^\[\]\n]{1,200})\]\]")
-_MASKED_LINK = re.compile(r"⟦(.*?)⟧(.*)", re.DOTALL)
-_COUNT = re.compile(r"[0-9]+|[0-9]*d[0-9]+(?:\s*[+-]\s*[0-9]+)?", re.IGNORECASE)
-_POSITIONS = ("hp", "ac", "init_bonus", "xp")
-_FLAGS = {"hidden": "hidden", "friend": "party", "friendly": "party", "ally": "party"}
-_KEYS = {"mod": "init_bonus", "modifier": "init_bonus", **_FLAGS}
+_INLINE = re.compile(r"(?<!`)`encounter:\s([^`]+)`(?!`)")
+
+
+class _Source(NamedTuple):
+    line: int
+    text: str
+    is_inline: bool
 
 
 def read_note(text: str) -> Contents:
-    fences = list(_fences(text))
-    if sum(len(body) for _, body in fences) > _LONGEST_YAML:
-        raise Refusal(f"its encounter blocks hold more than {_LONGEST_YAML:,} characters; split the note")
+    sources = list(_sources(text))
+    if sum(len(source.text) for source in sources) > _LONGEST_YAML:
+        raise Refusal(f"its encounters hold more than {_LONGEST_YAML:,} characters; split the note")
     encounters: list[Encounter] = []
-    for line, body in fences:
-        for document in _documents(line, body):
-            encounter = _encounter(line, document)
+    for source in sources:
+        for encounter in [_inline_encounter(source)] if source.is_inline else _block_encounters(source):
             if encounter.rows or encounter.faults:
                 encounter.name = encounter.name or f"Encounter {len(encounters) + 1}"
                 encounters.append(encounter)
     if not encounters:
-        raise Refusal("it has no encounter block with creatures in it")
-    for encounter in encounters if "`encounter:" in text else ():
-        encounter.remarks.append("Not carried over: the note's inline `encounter:` lines.")
+        raise Refusal("it has no encounter block or inline `encounter:` with creatures in it")
     return Contents(encounters, usual_game="d20")
 
 
-def _fences(text: str) -> Iterator[tuple[int, str]]:
-    lines = enumerate(text.splitlines(), 1)
+def _sources(text: str) -> Iterator[_Source]:
+    lines = enumerate(text.replace("\xa0", " ").splitlines(), 1)
     for number, line in lines:
         if opening := _OPENING.fullmatch(line[:200]):
-            body = []
-            for _, inner in lines:
-                inner = inner.removeprefix(opening[1])  # a block may stand in a callout
-                if inner.strip(" >").startswith(opening[2]):
-                    break
-                body.append(inner.replace("\xa0", " ").expandtabs(4))
-            yield number, "\n".join(body)
+            yield _Source(number, _fenced_text(lines, margin=opening[1], fence=opening[2]), is_inline=False)
+        for inline in _INLINE.findall(line):
+            yield _Source(number, inline.strip(), is_inline=True)
 
 
-def _documents(line: int, body: str) -> list[dict[str, Any]]:
-    body = _LINK.sub(r"⟦\1⟧", body)  # to YAML, a link would be a list in a list
+def _fenced_text(lines: Iterator[tuple[int, str]], margin: str, fence: str) -> str:
+    """A block may be indented or stand in callouts, whose `>` need no space after them."""
+    callout_marks = re.compile(r"(?:\s{0,20}> ?)?" * margin.count(">"))
+    indent = callout_marks.sub("", margin, count=1)
+    body = []
+    for _, line in lines:
+        inner = callout_marks.sub("", line, count=1).removeprefix(indent)
+        if inner.strip(" \t>").startswith(fence):
+            break
+        body.append(inner.expandtabs(4))
+    return "\n".join(body)
+
+
+def _block_encounters(source: _Source) -> Iterator[Encounter]:
+    for document in _documents(source.line + 1, mask_links(source.text)):
+        if not isinstance(document, dict):
+            raise Refusal(f"the block at line {source.line} should hold keys such as name: and creatures:")
+        yield _encounter(f"block at line {source.line}", {str(key).lower(): value for key, value in document.items()})
+
+
+def _inline_encounter(source: _Source) -> Encounter:
+    """It is a list of creatures without its brackets. A slip in one leaves the note's other encounters usable."""
+    try:
+        documents = _documents(source.line, f"[{mask_links(source.text)}]")
+    except Refusal as refusal:
+        return Encounter(source.text, faults=[f"{refusal}."])
+    encounter = _encounter(f"line {source.line}", {"creatures": documents[0] if documents else None})
+    encounter.name = source.text
+    return encounter
+
+
+def _documents(first_line: int, body: str) -> list[Any]:
     try:
         depth = 0
         for token in YAML(typ="base").scan(body):
             depth += isinstance(token, tokens.FlowSequenceStartToken | tokens.FlowMappingStartToken)
             depth -= isinstance(token, tokens.FlowSequenceEndToken | tokens.FlowMappingEndToken)
             if isinstance(token, tokens.AliasToken) or depth > _DEEPEST:
-                raise Refusal(f"the block at line {line} uses YAML aliases or deep nesting; write it out plainly")
-        documents = [each for each in YAML(typ="base").load_all(body) if each]
+                raise Refusal(
+                    f"the encounter at line {first_line} uses YAML aliases or deep nesting; write it out plainly"
+                )
+        return [each for each in YAML(typ="base").load_all(body) if each]
     except (YAMLError, RecursionError, TypeError, ValueError, AssertionError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "it cannot be read"
-        raise Refusal(f"line {line + (mark.line + 1 if mark else 0)} is not valid YAML: {problem}") from None
-    if not all(isinstance(each, dict) for each in documents):
-        raise Refusal(f"the block at line {line} should hold keys such as name: and creatures:")
-    return [{str(key).lower(): value for key, value in each.items()} for each in documents]
+        raise Refusal(f"line {first_line + (mark.line if mark else 0)} is not valid YAML: {problem}") from None
 
 
 def _listed(value: Any) -> list[Any]:
     return [each for each in (value if isinstance(value, list) else [value]) if each]
 
 
-def _encounter(line: int, document: dict[str, Any]) -> Encounter:
-    encounter = Encounter(_names(document.pop("name", ""))[1])
+def _encounter(place: str, document: dict[str, Any]) -> Encounter:
+    encounter = Encounter(names(document.pop("name", ""))[1])
     for number, entry in enumerate(_listed(document.pop("creatures", None)), 1):
-        row = Row(f"block at line {line}, creature {number}")
-        _read_creature(row, entry)
+        row = Row(f"{place}, creature {number}")
+        if is_figure_or_flag(entry):
+            advice = "put brackets around a creature and its figures, as in 2: [[Wolf], 11, 13, hidden]"
+            encounter.faults.append(f"{row.place}: {quoted(entry)} is no creature; {advice}.")
+            continue
+        read_creature(row, entry, encounter.remarks)
         if not any(cell.key == "name" for cell in row.cells):
             encounter.faults.append(f"{row.place}: it has no name; a name with a colon in it needs quotes.")
             continue
@@ -88,8 +116,8 @@ def _encounter(line: int, document: dict[str, Any]) -> Encounter:
         encounter.remarks.append("The note names no players; add them, or use bring.")
     elif str(players).lower() not in ("false", "none"):
         for name in players.split(",") if isinstance(players, str) and players else _listed(players):
-            row = Row(f"block at line {line}, players")
-            _read_name(row, name)
+            row = Row(f"{place}, players")
+            read_name(row, name)
             row.put("party", "yes")
             encounter.rows.append(row)
     for key, value in document.items():
@@ -97,47 +125,3 @@ def _encounter(line: int, document: dict[str, Any]) -> Encounter:
             advice = "; its members are not in the note, so add them or use bring" if key == "party" else ""
             encounter.remarks.append(f"Not carried over: {key} {quoted(str(value))}{advice}.")
     return encounter
-
-
-def _read_creature(row: Row, entry: Any) -> None:
-    if isinstance(entry, dict) and len(entry) == 1 and _COUNT.fullmatch(str(next(iter(entry)))):
-        ((count, entry),) = entry.items()
-        row.put("count", count)
-    if isinstance(entry, dict):
-        values = {str(key).lower(): value for key, value in entry.items()}
-        creature, name = values.pop("creature", ""), values.pop("name", "")
-        row.like = _names(creature or name)[0]
-        row.put("name", _names(name or creature)[1])
-        for key, value in values.items():
-            row.put(_KEYS.get(key, key), value, key)
-        return
-    if isinstance(entry, str):
-        link = _MASKED_LINK.fullmatch(entry)
-        entry = [f"⟦{link[1]}⟧", *link[2].split(",")[1:]] if link else entry.split(",")
-    name, *rest = entry or [""]
-    _read_name(row, name)
-    positions = iter(_POSITIONS)
-    for value in (str(each).strip() for each in rest):
-        if value.lower() in _FLAGS:
-            row.put(_FLAGS[value.lower()], "yes")
-        else:
-            row.put(next(positions, "extra"), value)
-
-
-def _read_name(row: Row, name: Any) -> None:
-    row.like, shown = _names(name)
-    row.put("name", shown)
-
-
-def _names(name: Any) -> tuple[str, str]:
-    """The library's name and the one to show."""
-    if isinstance(name, list) and name:
-        return _names(name[0])[0], _names(name[-1])[1]
-    text = str(name or "").strip()
-    if not (link := _MASKED_LINK.fullmatch(text)):
-        return text, text
-    if "|" in link[1]:
-        shown = link[1].rpartition("|")[2].strip()
-        return shown, shown
-    kept, _, shown = link[1].partition(",")
-    return kept.strip(), (shown or kept).strip()
