@@ -112,7 +112,7 @@ def _active_index(saved: Json, index_of: dict[str, int], count: int) -> int | No
     if saved.get("ActiveCombatantId") is not None:
         return index_of.get(str(saved["ActiveCombatantId"]))
     index = saved.get("ActiveCreatureIndex")  # early versions had no ids
-    return int(index) if index in range(count) else None
+    return index if isinstance(index, int) and 0 <= index < count else None
 
 
 def _encounter(name: str, saved: Json, live: bool, characters: dict[str, Json]) -> Encounter:
