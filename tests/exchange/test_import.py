@@ -73,6 +73,7 @@ def test_an_unquoted_decimal_comma_is_not_misread(bring_in):
     [
         ('name,note\nGob,"big one\nOrc,x\n', "row 2 has a quote that is never closed"),
         ("name,initiative\nGob,+2", "call the column init_bonus"),
+        ("name,hp\nGob,S", "row 2, column hp"),
         ("name,attack\nGob,+4", "call the column bonus"),
         ("name,hp,hit points\nGob,1,2", "another column gives hp too"),
     ],

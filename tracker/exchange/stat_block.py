@@ -45,7 +45,7 @@ def unpacked(cell: Cell, field: str, is_figure: bool, others: Sequence[str]) -> 
 
 def is_in_words(figure: str) -> bool:
     """Such as `varies` or `5 per level`, as against a mistyped number."""
-    return figure.isalpha() or bool(_WORD.search(figure))
+    return (figure.isalpha() and len(figure) > 1) or bool(_WORD.search(figure))
 
 
 def names_several_types(damage_type: str) -> bool:
