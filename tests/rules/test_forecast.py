@@ -60,3 +60,20 @@ def test_a_clean_sweep_still_has_a_margin(game):
 def test_one_without_figures_is_named(game):
     with pytest.raises(NoOdds, match="Pia"):
         forecast.check(game(lines="add Pia party; add Orc hp=9").fight)
+
+
+def test_each_standing_enemy_is_as_likely_to_be_attacked(game):
+    lines = "add Ogre hp=1 init=9 bonus=99 damage=9; add Hero x3 party hp=1 init=1 bonus=99 damage=9"
+    tally = simulate(game("sophia", lines), 1500)
+    assert [count / tally.fights for count in tally.downs.values()] == pytest.approx([1 / 3] * 3, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("wins", "word"),
+    [
+        *[(990, "trivial"), (989, "easy"), (950, "easy"), (949, "moderate"), (800, "moderate"), (799, "hard")],
+        *[(550, "hard"), (549, "deadly"), (200, "deadly"), (199, "hopeless")],
+    ],
+)
+def test_each_word_for_the_difficulty_starts_where_the_manual_says(wins, word):
+    assert forecast.Tally(1000, wins).difficulty == word

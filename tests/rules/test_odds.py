@@ -143,3 +143,26 @@ def test_advice_flags_what_an_item_would_cost(game, system, stats, item, warning
     fight = game(system, f"add A hp=9 {stats}")
     fittings = advice.try_on(fight.fight, fight.who("A"), fight.fight.system.catalogue)
     assert next(each.warnings for each in fittings if each.item.name == item) == [warning]
+
+
+@pytest.mark.parametrize(("line", "hit"), [("condition A weak attack=-4", 7), ("condition B open will=-4", 15)])
+def test_a_prompts_odds_follow_either_sides_conditions(game, line, hit):
+    fight = game(lines="add A hp=9 init=9 vs=will; add B hp=9 init=1 gear=Light Shield; start; attack B")
+    assert fight.controller.question.outlooks()["take"].hit == Fraction(11, 20)
+    fight.play(f"cancel; {line}; attack B")
+    assert fight.controller.question.outlooks()["take"].hit == Fraction(hit, 20)
+
+
+def test_temporary_hp_lower_the_chance_to_drop(game):
+    fight = game("sophia", "add A hp=9 bonus=99 damage=1d6; add B hp=3; temp B 2")
+    assert fight.odds("A", "B").down == Fraction(2, 6)
+
+
+def test_a_spells_odds_are_for_its_better_form(game):
+    fight = game("sophia", "add A hp=9 spell vs=ac bonus=99 damage=5 full_damage=2; add B hp=9")
+    assert fight.odds("A", "B").mean_damage == 5
+
+
+def test_advice_shares_the_enemies_attacks_among_the_allies(game):
+    fight = game("sophia", "add A party hp=99; add Orc hp=9 bonus=99 damage=12; add Ally x2 party hp=9")
+    assert advice.damage_per_round(fight.fight, fight.who("A")) == pytest.approx(4)
