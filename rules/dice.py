@@ -10,6 +10,7 @@ from rules.errors import Refusal, quoted
 from rules.numbers import LARGEST, NUMBER, added, parse_whole
 
 MOST_DICE = MOST_SIDES = 1000
+_LONGEST = 100
 _TERM = re.compile(r"([+-]?)(?:([0-9]*)d([0-9]+|%)(?:k([hl]?)([0-9]*))?|([0-9]+))")
 _GAP = re.compile(r"[^\s+-]\s+[^\s+-]")
 
@@ -97,7 +98,7 @@ def parse_dice(text: str) -> Dice:
         return Dice((), parse_whole(text))
     not_dice = Refusal(f"{quoted(text)} is not a number or dice; type something like 7 or 2d6+3.")
     rest = "".join(text.lower().replace("−", "-").split())
-    if not rest or len(rest) > 100 or _GAP.search(text):
+    if not rest or len(rest) > _LONGEST or _GAP.search(text):
         raise not_dice
     terms, modifier, position = [], 0, 0
     while position < len(rest):
@@ -113,7 +114,10 @@ def parse_dice(text: str) -> Dice:
         raise Refusal(f"{quoted(text)} is too many; roll at most {MOST_DICE:,} dice of {MOST_SIDES:,} sides.")
     if abs(modifier) > LARGEST:
         raise Refusal(f"{quoted(text)} is too large; type a number within ±{LARGEST:,}.")
-    return Dice(tuple(terms), modifier)
+    dice = Dice(tuple(terms), modifier)
+    if len(str(dice)) > _LONGEST:  # as it is saved, `d6` is `1d6`
+        raise not_dice
+    return dice
 
 
 def _term(sign: int, match: re.Match[str]) -> Term:

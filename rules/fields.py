@@ -16,6 +16,8 @@ Values = dict[str, Any]
 
 _YES = ("yes", "y", "on", "true", "1")
 _NO = ("no", "n", "off", "false", "0")
+_LARGEST_SAVED = 10**12
+_JOINED = re.compile(r"[,;+/&]|\b(?:and|or|unless|except|from|but)\b")  # a list or a phrase, not one type
 
 
 class Kind(Enum):
@@ -41,7 +43,8 @@ class Field:
     default: Any = None
     choices: tuple[str, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
-    least: int | None = None
+    least: int | None = None  # for dice, that they must be able to reach
+    is_damage_type: bool = False
 
     def parse(self, text: str) -> Any:
         """The value that the text stands for; None for no text, which takes the value away."""
@@ -54,7 +57,10 @@ class Field:
                     raise Refusal(f"{self.name} cannot be {text}; type {self.least} or more.")
                 return stored(number)
             case Kind.DICE:
-                return str(parse_dice(text))
+                dice = parse_dice(text)
+                if self.least is not None and dice.most + dice.modifier < self.least:
+                    raise Refusal(f"{self.name} cannot be {text}; type {self.least} or more.")
+                return str(dice)
             case Kind.FLAG:
                 if fold(text) not in _YES + _NO:
                     raise Refusal(f"{self.name} cannot be {quoted(text)}; type yes or no.")
@@ -66,8 +72,26 @@ class Field:
                 return list(dict.fromkeys(words)) or None
         return text
 
+    def holds(self, value: object) -> bool:
+        """Whether a save may have this value. That is more than can be typed, since earlier releases took more."""
+        match self.kind:
+            case Kind.WHOLE:
+                return (
+                    type(value) is int
+                    and (-_LARGEST_SAVED if self.least is None else self.least) <= value <= _LARGEST_SAVED
+                )
+            case Kind.DICE:
+                return isinstance(value, str) and str(parse_dice(value)) == value
+            case Kind.WORD:
+                return _is_word(value)
+            case Kind.WORDS if not self.choices:
+                return isinstance(value, list) and bool(value) and all(map(_is_word, value))
+        return value is not None and repr(self.parse(written(value))) == repr(value)
+
     def _word(self, text: str) -> str:
         word = fold(clean_name(text))
+        if not self.choices and self.is_damage_type and _JOINED.search(word):
+            raise Refusal(f"{self.name} cannot be {quoted(text)}; a damage type is one word, such as fire.")
         word = self.synonyms.get(word, word)
         if not self.choices or word in self.choices:
             return word
@@ -87,6 +111,10 @@ class Field:
 
 
 Fields = dict[str, Field]
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and bool(value) and clean(value) == value
 
 
 def by_name(*fields: Field) -> Fields:
@@ -125,6 +153,5 @@ def check_values(values: Values, fields: Fields, owner: str) -> None:
         known = fields.get(name)
         if not known:
             raise Refusal(f"{owner} has {quoted(name)}, which this game lacks.")
-        typed = written(value)
-        if value is None or repr(known.parse(typed)) != repr(value):
-            raise Refusal(f"{owner} has {quoted(typed)} for {name}, which takes {known.takes}.")
+        if not known.holds(value):
+            raise Refusal(f"{owner} has {quoted(written(value))} for {name}, which takes {known.takes}.")

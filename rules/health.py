@@ -96,8 +96,8 @@ def vulnerable_ones(targets: Sequence[Combatant]) -> list[Combatant]:
 
 
 def _amount(play: Play, key: str, targets: Sequence[Combatant], dice: Dice, purpose: str) -> Roll:
-    if not dice.terms and dice.modifier < 0:
-        raise Refusal(f"The amount cannot be negative; type damage or heal with {-dice.modifier}.")
+    if dice.most + dice.modifier < 0:
+        raise Refusal("The amount cannot be negative; type damage or heal, and leave out the minus.")
     return play.roll(key, play.fight.find(play.fight.active) or targets[0], dice, purpose=purpose)
 
 

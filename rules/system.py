@@ -81,7 +81,7 @@ class Forms(NamedTuple):
 Cost = Mapping[str, int]  # by tally
 
 REACTIONS = Pool("reactions", "React", "turn", ("reactions",))
-_DAMAGE_TYPE = Field("type", Kind.WORD, "damage type, such as fire")
+_DAMAGE_TYPE = Field("type", Kind.WORD, "damage type, such as fire", is_damage_type=True)
 COMMON_STATS = (
     Field("hp", Kind.DICE, "hit points; leave out for one who keeps their own sheet"),
     whole("max_hp", "maximum hit points, if not the same as hp", None, least=1),
@@ -91,15 +91,15 @@ COMMON_STATS = (
 )
 RARER_STATS = (
     whole("reduction", "taken off all damage", least=0),
-    Field("resist", Kind.WORDS, "damage types that are halved"),
-    Field("immune", Kind.WORDS, "damage types that are ignored"),
-    Field("vulnerable", Kind.WORDS, "damage types that are doubled"),
+    Field("resist", Kind.WORDS, "damage types that are halved", is_damage_type=True),
+    Field("immune", Kind.WORDS, "damage types that are ignored", is_damage_type=True),
+    Field("vulnerable", Kind.WORDS, "damage types that are doubled", is_damage_type=True),
     flag("auto", "answers its own choices"),
     Field("note", Kind.TEXT, "for the GM's eyes only"),
 )
 COMMON_ATTACK_FIELDS = (
     whole("bonus", "added to the roll to hit"),
-    Field("damage", Kind.DICE, "what a hit deals", "1d4"),
+    Field("damage", Kind.DICE, "what a hit deals", "1d4", least=0),
 )
 RARER_ATTACK_FIELDS = (
     _DAMAGE_TYPE,
@@ -238,7 +238,7 @@ class System(ABC):
         return by_name(
             whole("attack", "added to the bearer's rolls to hit"),
             *(Field(each.name, each.kind, f"added to {each.label}") for each in self.defenses),
-            Field("damage", Kind.DICE, "dealt as each of the bearer's turns starts"),
+            Field("damage", Kind.DICE, "dealt as each of the bearer's turns starts", least=0),
             _DAMAGE_TYPE,
         )
 

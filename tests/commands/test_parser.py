@@ -1,6 +1,8 @@
 import pytest
 
-from tracker.commands.parser import parse
+from tracker.commands.parser import attempts, parse
+from tracker.commands.table import commands
+from tracker.commands.words import split
 
 CAST = (
     'add Goblin; add Goblin x3; add Guard 2; add Orc; add Orc Chief; add Dragon 6; add Éowyn 龍 party; add "Task Force"'
@@ -127,3 +129,40 @@ def test_attack_clauses_come_in_any_order(read):
 def test_a_number_after_of_is_the_rounds_unless_it_is_part_of_the_name(read):
     assert read("condition dazed of=Orc Chief 2")["count"] == 2
     assert read("condition dazed of=Goblin 2")["count"] is None
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("damage orc 5 type=slashing,fire", "one word"),
+        ('set orc resist="slashing unless magical"', "one word"),
+        ("condition orc odd damage=-10", "0 or more"),
+        ("condition orc odd damage=1d4-10", "0 or more"),
+        ("weapon orc Axe vs=will damage=-3", "0 or more"),
+        ("heal orc -1d6", "cannot be negative"),
+        ("add Bob hp 30 reflex 16", "type hp=30"),
+        ("add Bob HP:30", "type hp=30"),
+        ("add Bob hp30", "type hp=30"),
+        ("weapon orc Axe damage 1d8 vs=will", "type damage=1d8"),
+        ("condition orc weak attack -2", "type attack=-2"),
+        ('rename "Nobody" Imp', "Nobody"),
+        ('condition "Nobody" dazed 2', "Nobody"),
+        ("add 3 goblins", "add goblins x3"),
+        ("add Bob x2 x3", "twice"),
+        ("add Bob party foe", "both sides"),
+    ],
+)
+def test_nonsense_is_refused_with_the_right_form(read, line, says):
+    assert says in read.fight.refused(line)
+
+
+def test_a_name_that_looks_like_a_stat_can_be_quoted_and_is_then_known(game):
+    fight = game(lines='add "Iron Will" x2 hp=9; add "7 Sins"; set Iron Will 2 hp=3')
+    assert (fight.order[-1], fight["Iron Will 2"]["hp"]) == ("7 Sins", 3)
+
+
+def test_a_long_move_is_read_in_few_ways(game):
+    fight = game(lines="add Rat x400")
+    scope = fight.controller.scope()
+    words = split(", ".join(f"r{n}" for n in range(2, 400)) + " before r1")
+    assert len(list(attempts(scope, commands(fight.fight.system)["move"].slots, words))) < 100

@@ -85,6 +85,8 @@ def recruit(fight: Fight, args: Args) -> roster.Recruit:
     values = args["fields"]
     stats, gear = _stats_and_gear(fight, values)
     side: Side | None = values.get("side") or ("party" if values.get("party") else "foe" if values.get("foe") else None)
+    if (values.get("party") and side != "party") or (values.get("foe") and side != "foe"):
+        raise Refusal("That names both sides; type party or foe.")
     kept = documents.load_combatant(fight.system, args["kept"]) if args.get("kept") else None
     if args.get("count", 1) < 1:
         raise Refusal("That would add nobody; type x1 or more.")

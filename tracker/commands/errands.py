@@ -1,5 +1,6 @@
 """The parts of commands that reach outside the fight, or only answer."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -13,10 +14,16 @@ from tracker.commands.slots import Args
 from tracker.documents import COMBATANT, ITEM
 from tracker.paths import user_path
 
+_COUNT_FIRST = re.compile(r"[x×]?([0-9]+)[x×]? (.+)")
+
 
 def look_in_library(scope: Scope, args: Args) -> None:
     if kept := scope.library.creature(args["name"]):
         args["name"], args["kept"] = kept.name, COMBATANT.dump(kept)
+    elif (counted := _COUNT_FIRST.fullmatch(args["name"])) and not args.get("name_quoted"):
+        raise Refusal(
+            f"For {counted[1]} of them type: add {counted[2]} x{counted[1]}; if that is all a name, quote it."
+        )
     elif scope.library.fault:
         args["warning"] = scope.library.fault
 

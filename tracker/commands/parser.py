@@ -48,6 +48,8 @@ def parse(scope: Scope, line: str) -> Order:
     fields = {name: _value(scope, command, command.fields[name], found) for name in found.values}
     fields |= {flag: True for flag in found.flags if flag != "force"}
     args = _read_slots(scope, command, found.plain) | ({"force": True} if "force" in found.flags else {})
+    if found.plain and found.plain[0].quoted and command.name == "add":
+        args["name_quoted"] = True
     for keyword, slot in command.clauses.items():
         if keyword in found.clauses:
             if not found.clauses[keyword]:

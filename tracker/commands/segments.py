@@ -14,6 +14,7 @@ from tracker.commands.lookup import Scope
 from tracker.commands.words import Word, field_name, joined
 
 _SEVERAL_WORDS = (Kind.TEXT, Kind.ITEM, Kind.ITEMS, Kind.WHO)
+_STAT_AND_VALUE = re.compile(r"([a-z_]+):? ?([+-]?[0-9]\S*|d[0-9]\S*)")
 _AMOUNT = re.compile(r"[0-9]*d?[0-9%].*")
 
 
@@ -57,7 +58,24 @@ def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segment
     for each, least in [(found.plain, needed), *((clause, 1) for clause in found.clauses.values())]:
         while len(each) > least and each[-1].keyword in flags and each[-1].keyword not in command.late_flags:
             found.flags.append(each.pop().keyword)
+    _refuse_stats_without_signs(scope, command, found.plain)
     return found
+
+
+def _refuse_stats_without_signs(scope: Scope, command: Command, plain: Sequence[Word]) -> None:
+    """`add Bob hp 30` must not make a Bob Hp 30."""
+    for index, word in enumerate(plain[1:], 1):
+        following = plain[index + 1].keyword if index + 1 < len(plain) else ""
+        match = _STAT_AND_VALUE.fullmatch(word.keyword) or _STAT_AND_VALUE.fullmatch(f"{word.keyword} {following}")
+        declared = match and command.fields.get(match[1])
+        if match and declared and declared.kind in (Kind.WHOLE, Kind.DECIMAL, Kind.DICE):
+            runs = (
+                joined(plain[start:end]) for start in range(max(0, index - 8), index) for end in (index + 1, index + 2)
+            )
+            if not any(fold(run) in scope.by_name or scope.library.has("creatures", run) for run in runs):
+                raise Refusal(
+                    f"{match[1]} {match[2]} looks like a stat; type {match[1]}={match[2]}, or quote the name."
+                )
 
 
 def _begin_value(scope: Scope, command: Command, word: Word, found: Segments) -> tuple[Field, list[Word]]:
@@ -81,6 +99,8 @@ def _advice(scope: Scope, command: Command, typed: str) -> str:
 def _number(command: Command, word: Word, found: Segments) -> bool:
     for name, pattern in command.patterns.items():
         if match := pattern.fullmatch(word.keyword):
+            if name == "count" and name in found.numbers:
+                raise Refusal("The number of copies is given twice; give it once.")
             found.numbers[name] = found.numbers.get(name, 0) + parse_whole(match[1])
             return True
     return False

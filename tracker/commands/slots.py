@@ -47,7 +47,11 @@ class Who(Slot):
     single: bool = False
     benched: bool = False
     fallen: bool = True
-    most_words = 400
+
+    @property
+    def most_words(self) -> int:  # type: ignore[override]
+        """Every way to share out a line is tried, so at most one slot of a command may be long."""
+        return 30 if self.single else 400
 
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
         found, rank = scope.who(words, self.benched, self.fallen)
@@ -104,9 +108,9 @@ class NewName(Slot):
         name = clean_name(joined(words))
         if fold(name) in map(fold, self.known(scope, args)):
             return name, EXACT
-        if not words[0].quoted:
+        if not (words[0].quoted and len(words) == 1):
             edges = [words[0], words[-1]] if self.then_number else [words[0]]
-            if any(NUMBER.fullmatch(word.text) for word in edges):
+            if any(NUMBER.fullmatch(word.keyword) for word in edges):
                 raise Refusal(f"{quoted(name)} is not a name; put it in quotes if it is meant as one.")
             # Such words are more likely meant for a combatant, and must not land on the cursor's row as a name.
             if args.get("who_left_out") and (len(words) > 1 or scope.names_someone(words)):

@@ -131,7 +131,7 @@ def _sheets(system: System) -> list[Command]:
 
 
 def _turns() -> list[Command]:
-    where = OneOf("where", "before or after", names=lambda scope, args: ("before", "after"), what="a place")
+    where = _OneWord("where", "before or after", names=lambda scope, args: ("before", "after"), what="a place")
     surprised = Field("surprised", Kind.WHO, "they lose round 1 and cannot react until their first turn")
     return [
         Command("start [surprised=WHO]", "Roll initiative and begin round 1", actions.start, fields=by_name(surprised)),
@@ -202,6 +202,10 @@ def _table(system: System) -> list[Command]:
         Command("redo", "Do the undone action again"),
         Command("cancel", "Drop the action that is asking"),
     ]
+
+
+class _OneWord(OneOf):
+    most_words = 1
 
 
 @dataclass(frozen=True)

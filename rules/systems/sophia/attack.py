@@ -16,7 +16,7 @@ FIELDS = (
     choice("tier", "sets the cost in Action Points", _TIERS, "basic", power="major", partial="major", full="supreme"),
     choice("vs", "the defense attacked; required for a major attack or a spell", ("ac", "sr")),
     flag("spell", "asks for its Partial or Full Incantation"),
-    Field("full_damage", Kind.DICE, "what the Full Incantation deals, if not the same"),
+    Field("full_damage", Kind.DICE, "what the Full Incantation deals, if not the same", least=0),
 )
 
 
