@@ -128,14 +128,15 @@ class FightState:
     dice: DiceMode = "players"
     house_rules: Values = field(default_factory=dict)
     items: tuple[Item, ...] = ()
-    serial: int = 0  # the last number given to a combatant or a move
+    serial: int = 0  # the last number given to a combatant
     numbers: dict[str, int] = field(default_factory=dict)  # the highest given to copies of each name
     moves: tuple[Move, ...] = ()  # made before `start`, and made again once initiative is rolled
     seen_round: int = 0
     seen_active: int | None = None
     seen_numbers: dict[str, int] = field(default_factory=dict)
     secret_names: tuple[str, ...] = ()  # names whose copies the players count for themselves
-    vanished: tuple[int, ...] = ()  # seen, then hidden, then removed: they stay out of the players' log
+    met: tuple[int, ...] = ()  # those whom the players had seen when the fight last ended
+    met_numbers: dict[str, int] = field(default_factory=dict)  # `seen_numbers` at that time
 
 
 @dataclass(slots=True, kw_only=True)

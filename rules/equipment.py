@@ -11,6 +11,8 @@ from rules.play import Play
 from rules.system import System
 from rules.text import fold
 
+MOST_ITEMS = 1000
+
 
 def wearing(system: System, sheet: Sheet, item: Item) -> Sheet:
     """The sheet with the item in its slot, in place of whatever was there."""
@@ -51,7 +53,8 @@ def _wear(system: System, who: Combatant, gear: tuple[Item, ...]) -> None:
     if "hp" in old.stats:
         dice = parse_dice(old.stats["hp"])
         shift = figures.profile(system, who.sheet).derived.hp - figures.profile(system, old).derived.hp
-        who.sheet = replace(who.sheet, stats={**old.stats, "hp": str(replace(dice, modifier=dice.modifier + shift))})
+        shifted = parse_dice(str(replace(dice, modifier=dice.modifier + shift)))  # refuses what has grown too large
+        who.sheet = replace(who.sheet, stats={**old.stats, "hp": str(shifted)})
 
 
 def _put_on(play: Play, who: Combatant, item: Item) -> None:
@@ -103,7 +106,10 @@ def define(play: Play, item: Item) -> None:
     """Defining a name again changes the item for those who wear it too."""
     fight, system = play.fight, play.fight.system
     system.check_item(item)
-    fight.items = (*(each for each in fight.items if fold(each.name) != fold(item.name)), item)
+    items = {fold(each.name): each for each in fight.items} | {fold(item.name): item}
+    if len(items) > max(MOST_ITEMS, len(fight.items)):
+        raise Refusal(f"A fight defines at most {MOST_ITEMS:,} items; keep others in the library.")
+    fight.items = tuple(items.values())
     play.tell("gear", "{0}: {1}", item.name, system.describe_item(item))
     for who in fight.combatants:
         for worn in who.sheet.gear:

@@ -1,12 +1,12 @@
 """Who stands where in the order.
 
-A place is `(-initiative, -bonus, id, 0)`. One moved beside another swaps that last 0 for a path that sorts right
+A place is `(-initiative, -bonus, id, 0)`. One moved beside another swaps that last 0 for something that sorts right
 before or after it, so a place keeps its meaning whoever comes and goes.
 """
 
 from collections.abc import Sequence
 
-from rules.encounter import Combatant, Fight, Move
+from rules.encounter import Combatant, Fight, Move, Place
 from rules.errors import Refusal
 from rules.play import Play
 from rules.table import Roll
@@ -54,10 +54,29 @@ def settle_order(play: Play) -> None:
 
 
 def place_beside(fight: Fight, who: Combatant, after: bool, other: Combatant) -> None:
-    serial = fight.next_serial()  # a later move lands nearer to `other` than an earlier one
-    who.place = (*other.place[:-1], *((1, -serial) if after else (-1, serial)), 0)
+    seat_of = other.place[:3]
+    timers = (each.timer for bearer in fight.combatants for each in bearer.conditions if each.timer)
+    in_use = [*(each.place for each in fight.combatants if each is not who), *(timer.place for timer in timers)]
+    near = [(*seat_of, 0), *(place for place in in_use if place[:3] == seat_of)]
+    if after:
+        who.place = _between(other.place, min((each for each in near if each > other.place), default=None))
+    elif lower := [each for each in near if each < other.place]:
+        who.place = _between(max(lower), other.place)
+    else:
+        who.place = (*seat_of, other.place[3] - 1)
     who.initiative = other.initiative
     fight.sort()
+
+
+def _between(low: Place, high: Place | None) -> Place:
+    """A short place after `low`, and before `high` if there is one."""
+    if high and high[: len(low)] == low:
+        return (*low, high[len(low)] - 1)
+    for length in range(3, len(low)):
+        place = (*low[:length], low[length] + 1)
+        if high is None or place < high:
+            return place
+    return (*low, 0)
 
 
 def move(play: Play, who: Combatant, after: bool, other: Combatant) -> None:

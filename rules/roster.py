@@ -146,7 +146,6 @@ def remove(play: Play, leavers: Sequence[Combatant]) -> None:
     play.tell("note", "Removed {0}", listed((who.name for who in leavers), "and"))
     _leave(play, leavers)
     gone = {who.id for who in leavers}
-    play.fight.vanished += tuple(who.id for who in leavers if who.secret and who.alias)
     play.fight.combatants = [who for who in play.fight.combatants if who.id not in gone]
     if play.fight.active in gone:
         turns.pass_on(play)
@@ -155,6 +154,7 @@ def remove(play: Play, leavers: Sequence[Combatant]) -> None:
 def bench(play: Play, leavers: Sequence[Combatant]) -> None:
     leavers = _those(leavers, [not who.benched for who in leavers], "on the bench already; join brings them in")
     _leave(play, leavers)
+    naming.renumber_in_set_up(play.fight, (who for who in leavers if not who.hidden))
     for who in leavers:
         who.benched = True
         play.tell("note", "{0} is on the bench", who)
@@ -172,6 +172,7 @@ def _leave(play: Play, leavers: Sequence[Combatant]) -> None:
 
 def join(play: Play, arrivals: Sequence[Combatant]) -> None:
     arrivals = _those(arrivals, [who.benched for who in arrivals], "not on the bench; name someone who is")
+    naming.renumber_in_set_up(play.fight, (who for who in arrivals if not who.hidden))
     for who in arrivals:
         who.benched = False
         initiative.seat(play.fight, who, who.sheet.stats.get("init"))
@@ -181,7 +182,9 @@ def join(play: Play, arrivals: Sequence[Combatant]) -> None:
 
 def set_hidden(play: Play, targets: Sequence[Combatant], hidden: bool) -> None:
     problem = "hidden already; reveal shows them" if hidden else "not hidden; name someone who is"
-    for who in _those(targets, [who.hidden != hidden for who in targets], problem):
+    targets = _those(targets, [who.hidden != hidden for who in targets], problem)
+    naming.renumber_in_set_up(play.fight, (who for who in targets if not who.benched))
+    for who in targets:
         who.hidden = hidden
         if hidden:
             play.tell("note", "{0} is hidden from the players", who)

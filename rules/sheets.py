@@ -8,7 +8,7 @@ from rules.dice import parse_dice
 from rules.encounter import Attack, Combatant, Fight, Item
 from rules.errors import Refusal
 from rules.fields import Values, changed, written
-from rules.numbers import exact, signed, stored
+from rules.numbers import LARGEST, exact, signed, stored
 from rules.play import Play
 from rules.text import fold
 
@@ -38,7 +38,10 @@ def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | No
         return
     gap = exact(value) - figures.profile(fight.system, sheet).totals[name]
     if base_stat and (gap or name not in sheet.given):
-        stats = {**sheet.stats, base_stat: fight.system.stat(sheet, base_stat) + gap}
+        base = fight.system.stat(sheet, base_stat) + gap
+        if not -LARGEST <= base <= LARGEST:
+            raise Refusal(f"That would make {base_stat} {base}; keep it within ±{LARGEST:,}.")
+        stats = {**sheet.stats, base_stat: base}
         who.sheet = replace(sheet, stats=stats, given={**sheet.given, name: 0})
     elif gap or name not in sheet.given:
         who.sheet = replace(sheet, given={**sheet.given, name: stored(exact(sheet.given.get(name, 0)) + gap)})

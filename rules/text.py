@@ -22,8 +22,8 @@ def clean(text: str, longest: int = LONGEST_NOTE) -> str:
     return text
 
 
-def clean_name(text: str) -> str:
-    if not (name := clean(text, LONGEST_NAME)):
+def clean_name(text: str, longest: int = LONGEST_NAME) -> str:
+    if not (name := clean(text, longest)):
         raise Refusal("A name cannot be empty; type at least one letter.")
     return name
 

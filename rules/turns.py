@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules import conditions, initiative, pools
+from rules import conditions, initiative, naming, pools
 from rules.encounter import Combatant, Fight
 from rules.errors import Refusal, listed
 from rules.play import Play
@@ -131,6 +131,7 @@ def end(play: Play) -> None:
         raise Refusal("The fight has not started; type start to begin it.")
     play.tell("round", "The fight ends in round {0}", fight.round, public="The fight ends")
     conditions.end_timed(play)
+    naming.remember_who_was_met(fight)
     fight.round, fight.active = 0, None
     for who in fight.combatants:
         who.acted, who.delayed, who.surprised = 0, False, False

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -105,3 +106,9 @@ def test_a_fault_in_the_settings_is_named(cli, folder, text, says):
     assert cli("settings").strip() == str(folder.path / "settings.toml")
     (folder.path / "settings.toml").write_text(text)
     assert says in cli("new", "x", "--system", "d20", status=1)
+
+
+def test_the_version(cli, capsys):
+    with pytest.raises(SystemExit):
+        cli("--version")
+    assert re.fullmatch(r"turnkeeper \d+\.\d+\S+\n", capsys.readouterr().out)

@@ -19,7 +19,6 @@ from tracker.commands.table import commands
 from tracker.controller import sample_fight
 from tracker.session import Session
 from tracker.storage import fights
-from tracker.storage.atomic import AtomicStorage
 
 SAMPLES = Path(__file__).parent / "exchange" / "samples"
 ODD = [
@@ -48,9 +47,11 @@ MORE = settings(max_examples=3 * settings().max_examples)
 
 def reopened(session):
     """Whatever was accepted must save and open again."""
-    path = session.folder.path.parent / "check.json"
-    AtomicStorage(path).write(session.saved.tables())
-    return fights.read(path).ledger.documents
+    session.saved.name = session.folder.free_name("check")
+    path = session.folder.create(session.saved)
+    documents = fights.read(path).ledger.documents
+    path.unlink()
+    return documents
 
 
 @st.composite
@@ -64,9 +65,11 @@ def mutated(draw, original, pieces):
 @MORE
 @given(st.text("0123456789dDkhl%+- ,.", max_size=14) | st.text(max_size=8))
 def test_dice(text):
-    with suppress(Refusal):
+    try:
         dice = parse_dice(text)
-        assert parse_dice(str(dice)) == dice
+    except Refusal:
+        return
+    assert parse_dice(str(dice)) == dice
 
 
 @pytest.mark.parametrize("system", GAMES)
@@ -102,11 +105,14 @@ TOML_PIECES = st.sampled_from(
 @MORE
 @given(st.sampled_from([SHIELDS, SOAK]).flatmap(lambda path: mutated(path.read_text(), TOML_PIECES)))
 def test_rules_files(folder, text):
-    with suppress(Refusal):
+    try:
         session = Session(folder.new("f", from_source(text)), folder, seed=1)
+    except Refusal:
+        return
+    with suppress(Refusal):
         for line in ("dice auto", "add A x2 hp=9 auto", "start", 'attack "A 1" by "A 2"'):
             session.submit(line)
-        assert reopened(session) == session.ledger.documents
+    assert reopened(session) == session.ledger.documents
 
 
 FILE_PIECES = st.sampled_from(

@@ -1,7 +1,8 @@
 """The manual's examples, in the order in which each page gives them.
 
-A block whose first line is `# NAME` is a file. In `console`, `$ ` lines are run; in `text GAME`, `> ` lines are typed
-into a new fight, or into the last one for `text continued`. Any other line must be in what the line before it printed.
+A block whose first line is `# NAME` is a file. In `console`, `$ ` lines are run; in `text GAME`, `:` commands and
+`> ` answers are typed into a new fight, or into the last one for `text continued`. Any other line must be in what the
+line before it printed.
 """
 
 import re
@@ -31,8 +32,9 @@ def test_the_examples_do_what_the_page_says(page, folder, cli, tmp_path, monkeyp
         for line in body.splitlines():
             if line.startswith("$ turnkeeper "):
                 printed = cli(*shlex.split(line)[2:])
-            elif line.startswith("> "):
-                printed = fight.play(line[2:]) + (f"\n? {ask(fight.controller.question)}" if fight.asks else "")
+            elif line.startswith((":", "> ")):
+                assert bool(fight.asks) == line.startswith(">"), line
+                printed = fight.play(line[1:].strip()) + (f"\n? {ask(fight.controller.question)}" if fight.asks else "")
             else:
                 assert line in printed
 

@@ -8,6 +8,7 @@ from rules.system import System
 from tracker.commands.table import commands
 from tracker.faults import report_bug
 from tracker.session import Reply, Session
+from tracker.storage import recovery
 from tracker.storage.fights import Saved
 from tracker.storage.folder import Folder
 
@@ -31,12 +32,17 @@ class Controller(Session):
 
     def save(self) -> None:
         try:
+            if self.file.was_replaced():
+                self.notice = recovery.keep_replacement(self.folder, self.file.path, self.saved.name)
+                self.file.may_overwrite()
             self.file.write(self.saved)
             self.unsaved = None
         except Refusal as refusal:
             self.unsaved = str(refusal)
 
     def close(self) -> None:
+        if not self.file.backed_up and self.file.was_replaced():  # what was played here is in no file any more
+            self.save()
         self.file.close()
 
 

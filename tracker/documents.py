@@ -11,9 +11,10 @@ from rules.encounter import Combatant, Fight, FightState, Item
 from rules.errors import Refusal
 from rules.fields import by_name, check_values
 from rules.system import System
-from rules.text import clean_name, fold, printable
+from rules.text import LONGEST_NAME, clean_name, fold, printable
 
 Document = dict[str, Any]
+_LONGEST_WITH_NUMBER = LONGEST_NAME + 10
 _Model = TypeVar("_Model")
 
 
@@ -60,8 +61,8 @@ def _check_item(system: System, item: Item) -> None:
 
 def load_combatant(system: System, document: object) -> Combatant:
     who = COMBATANT.load(document)
-    name, sheet = clean_name(who.name), who.sheet
-    clean_name(who.alias or name)
+    name, sheet = clean_name(who.name, _LONGEST_WITH_NUMBER), who.sheet
+    clean_name(who.alias or name, _LONGEST_WITH_NUMBER)
     check_values(sheet.stats, system.stats, name)
     for item in sheet.gear:
         _check_item(system, item)
@@ -82,12 +83,14 @@ def load_combatant(system: System, document: object) -> Combatant:
     return who
 
 
-def load_state(system: System, document: object) -> tuple[FightState, System]:
-    """With the game under the state's house rules."""
+def load_state(system: System, document: object, checked: tuple[Item, ...] = ()) -> tuple[FightState, System]:
+    """With the game under the state's house rules. The `checked` items are known to be sound."""
     state = STATE.load(document)
     check_values(state.house_rules, system.house_rules, "The fight")
+    sound = {item.name: item for item in checked}
     for item in state.items:
-        _check_item(system, item)
+        if item != sound.get(item.name):
+            _check_item(system, item)
     return state, system.under(state.house_rules)
 
 

@@ -1,18 +1,18 @@
-"""Finished actions, each kept as what it changed and what it said. Undo and redo run no rule."""
+"""Finished actions, each kept as what it changed and what it said. Undo and redo run no rule.
 
-from collections.abc import Iterable, Iterator
+No step is ever dropped. One that is made after an undo forks off, so the steps form a tree, and the current line of
+play is one path through it.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
-
-import orjson
 
 from rules.errors import Refusal
 from rules.text import printable
-from tracker.documents import Codec, Document
+from tracker.changes import Change
+from tracker.documents import Codec
 from tracker.narration import LogLine
-
-# The path to a value, what it was and what it became. None stands for "not there".
-Change = tuple[tuple[str, ...], Any, Any]
+from tracker.pages import Pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,75 +24,87 @@ class Action:
 
 _ACTION = Codec(Action)
 _UNREADABLE = Action("", log=(LogLine("warning", "(this step of the history is damaged)"),))
-
-
-def differences(path: tuple[str, ...], before: Any, after: Any) -> Iterator[Change]:
-    if isinstance(before, dict) and isinstance(after, dict):
-        for key in before | after:
-            if before.get(key) != after.get(key):
-                yield from differences((*path, key), before.get(key), after.get(key))
-    elif before != after:
-        yield path, before, after
-
-
-def with_value(document: Document, path: tuple[str, ...], value: Any) -> Document:
-    """A copy with the value at the path; the original is left as it is."""
-    key, copy = path[0], dict(document)
-    if len(path) > 1:
-        copy[key] = with_value(document[key], path[1:], value)
-    elif value is None:
-        copy.pop(key, None)
-    else:
-        copy[key] = value
-    return copy
+_MOST_REMEMBERED = 10_000
 
 
 class History:
-    """Each action is serialized once, and validated only when it is looked at."""
+    """A step's serial is its place among all that were made. A step is validated only when it is looked at."""
 
-    def __init__(self, documents: Iterable[Document] = (), position: int = 0) -> None:
-        self.serialized = bytearray()  # the members of a JSON object, by number: "1":{…},"2":{…}
-        self._ends = [0]  # where each ends in it
-        self.position = position  # how many of the actions are in effect; the rest can be redone
+    def __init__(
+        self, pages: Pages | None = None, forks: dict[int, int] | None = None, last: int = 0, position: int = 0
+    ) -> None:
+        self.pages = pages or Pages()
+        self.forks = forks or {}  # the step before each that does not follow the one made before it; 0 is the start
+        in_order = all(0 <= parent < serial <= len(self.pages) for serial, parent in self.forks.items())
+        if not in_order or not 0 <= last <= len(self.pages):
+            raise Refusal("its lines of play do not match its history.")
+        self.line = self.line_to(last)
+        if not 0 <= position <= len(self.line):
+            raise Refusal("its undo position is outside its history.")
+        self.position = position  # how many steps of the line are in effect; the rest can be redone
         self._read: dict[int, Action] = {}
-        for each in documents:
-            self._append(orjson.dumps(each))
 
     def __len__(self) -> int:
-        return len(self._ends) - 1
+        return len(self.line)
 
-    def _append(self, action: bytes) -> None:
-        self.serialized += b'%s"%d":%s' % (b"," * bool(self.serialized), len(self._ends), action)
-        self._ends.append(len(self.serialized))
+    @property
+    def last(self) -> int:
+        return self.line[-1] if self.line else 0
 
-    def action(self, number: int) -> Action:
-        """Counted from 1."""
-        if number not in self._read:
-            if len(self._read) > 10_000:
+    def line_to(self, serial: int) -> list[int]:
+        """The steps from the start up to this one."""
+        backwards = []
+        while serial:
+            backwards.append(serial)
+            serial = self.forks.get(serial, serial - 1)
+        return backwards[::-1]
+
+    def other_ends(self) -> list[int]:
+        """The last step of each line of play but the current one, the newest first."""
+        ends = {len(self.pages), *(serial - 1 for serial in self.forks)}
+        return sorted(ends - {0, self.last, *self.forks.values()}, reverse=True)
+
+    def shared_with(self, line: list[int]) -> int:
+        """How many of the steps in effect are on that line too."""
+        return sum(ours == theirs for ours, theirs in zip(self.line[: self.position], line, strict=False))
+
+    def action(self, serial: int) -> Action:
+        if serial not in self._read:
+            if len(self._read) > _MOST_REMEMBERED:
                 self._read.clear()
-            member = self.serialized[self._ends[number - 1] : self._ends[number]]
-            action = _ACTION.load(orjson.loads(member.partition(b":")[2]))
-            said = action.line + "".join(line.text + line.players for line in action.log)
-            if printable(said) != said:
-                raise Refusal("It holds control characters.")
-            self._read[number] = action
-        return self._read[number]
+            self._read[serial] = _load(self.pages.step(serial))
+        return self._read[serial]
+
+    def readable(self, serial: int) -> Action:
+        try:
+            return self.action(serial)
+        except Refusal:
+            return _UNREADABLE
 
     def record(self, action: Action) -> None:
-        serialized = orjson.dumps(_ACTION.dump(action))  # first, so that what cannot be saved is never accepted
-        del self.serialized[self._ends[self.position] :]
-        del self._ends[self.position + 1 :]
-        self._append(serialized)
+        document = _ACTION.dump(action)
+        loaded = _load(document)  # first, so that what could not be read again is never accepted
+        self.pages.append(document)
+        del self.line[self.position :]
+        serial = len(self.pages)
+        if self.last != serial - 1:
+            self.forks = {**self.forks, serial: self.last}
+        self.line.append(serial)
         self.position += 1
-        self._read[self.position] = action
+        self._read[serial] = loaded
 
     def newest_first(self) -> Iterator[Action]:
-        for number in range(self.position, 0, -1):
-            try:
-                yield self.action(number)
-            except Refusal:
-                yield _UNREADABLE
+        for index in reversed(range(self.position)):
+            yield self.readable(self.line[index])
 
     def log_newest_first(self) -> Iterator[LogLine]:
         for action in self.newest_first():
             yield from reversed(action.log)
+
+
+def _load(document: object) -> Action:
+    action = _ACTION.load(document)
+    said = action.line + "".join(line.text + line.players for line in action.log)
+    if printable(said) != said:
+        raise Refusal("It holds control characters.")
+    return action

@@ -1,14 +1,17 @@
-"""A fight together with its history. It changes only by a whole action, an undo or a redo."""
+"""A fight together with its history. It changes only by a whole action, or by moving through that history.
+
+Every way ends in `_load`, which also opens a save. So a fight that could not be opened again is never taken on.
+"""
 
 from collections.abc import Sequence
 
-from rules import figures
-from rules.encounter import Combatant, Fight
+from rules.encounter import Combatant, Fight, Item
 from rules.errors import Refusal
 from rules.system import System
 from tracker import documents
+from tracker.changes import differences, replaced
 from tracker.documents import COMBATANT, STATE, Document
-from tracker.history import Action, History, differences, with_value
+from tracker.history import Action, History
 from tracker.narration import LogLine
 
 
@@ -19,57 +22,76 @@ class Ledger:
         self.fight = _load(system, self.documents, {})
 
     def commit(self, line: str, changed: Fight, log: Sequence[LogLine]) -> None:
-        """Takes over `changed`, which began as a copy of the fight."""
-        before = {who.id: who for who in self.fight.combatants}
-        old, new = self.documents["combatants"], dict(self.documents["combatants"])
-        touched = []
+        """`changed` began as a copy of the fight."""
+        before = {str(who.id): who for who in self.fight.combatants}
+        old, new, unchanged = self.documents["combatants"], {}, {}
         for who in changed.combatants:
-            if who != before.pop(who.id, None):
-                figures.profile(changed.system, who.sheet)  # a sheet that a formula refuses is never accepted
-                touched.append(str(who.id))
-                new[str(who.id)] = COMBATANT.dump(who)
-        for gone in map(str, before):
-            touched.append(gone)
-            del new[gone]
-        state = STATE.dump(changed)
-        changes = list(differences(("state",), self.documents["state"], state))
-        for key in touched:
-            changes += differences(("combatants", key), old.get(key), new.get(key))
+            key = str(who.id)
+            if who == before.get(key):
+                new[key], unchanged[key] = old[key], who
+            else:
+                new[key] = COMBATANT.dump(who)
+        saved: Document = {"state": STATE.dump(changed), "combatants": new}
+        changes = list(differences(("state",), self.documents["state"], saved["state"]))
+        for key in old | new:
+            if key not in unchanged:
+                changes += differences(("combatants", key), old.get(key), new.get(key))
+        fight = _load(changed.system, saved, unchanged, self.fight.items)
         self.history.record(Action(line, tuple(changes), tuple(log)))
-        self.fight, self.documents = changed, {"state": state, "combatants": new}
+        self.fight, self.documents = fight, saved
 
     def undo(self) -> Action:
-        if not self.history.position:
+        history = self.history
+        if not history.position:
             raise Refusal("There is nothing to undo.")
-        return self._step(self.history.position, -1)
+        serial = history.line[history.position - 1]
+        self._move(back=[serial], forth=[])
+        history.position -= 1
+        return history.action(serial)
 
     def redo(self) -> Action:
-        if self.history.position == len(self.history):
-            raise Refusal("There is nothing to redo.")
-        return self._step(self.history.position + 1, 1)
+        history = self.history
+        if history.position == len(history):
+            played_over = "; :undone lists the steps that were played over" if history.forks else ""
+            raise Refusal(f"There is nothing to redo{played_over}.")
+        serial = history.line[history.position]
+        self._move(back=[], forth=[serial])
+        history.position += 1
+        return history.action(serial)
 
-    def _step(self, number: int, direction: int) -> Action:
+    def switch_to(self, last: int) -> None:
+        """Takes up the line of play that ends in this step. The one that is left is kept."""
+        history = self.history
+        line = history.line_to(last)
+        shared = history.shared_with(line)
+        self._move(back=history.line[shared : history.position][::-1], forth=line[shared:])
+        history.line, history.position = line, len(line)
+
+    def _move(self, back: list[int], forth: list[int]) -> None:
+        """Undoes some steps, and then redoes others."""
+        saved = self.documents
+        unchanged = {str(who.id): who for who in self.fight.combatants}
         try:
-            action, restored = self.history.action(number), self.documents
-            unchanged = {str(who.id): who for who in self.fight.combatants}
-            for path, before, after in action.changes:
-                restored = with_value(restored, path, after if direction > 0 else before)
+            undone = [(path, new, old) for each in back for path, old, new in self.history.action(each).changes]
+            redone = [change for each in forth for change in self.history.action(each).changes]
+            for path, old, new in undone + redone:
+                saved = replaced(saved, path, old, new)
                 if path[0] == "combatants":
-                    unchanged.pop(path[1], None)
-            fight = _load(self.fight.system, restored, unchanged)
+                    unchanged.pop(str(path[1]), None)
+            self.fight, self.documents = _load(self.fight.system, saved, unchanged, self.fight.items), saved
         except (Refusal, LookupError, TypeError, ValueError):
-            raise Refusal(f"Step {number} of the history is damaged, so the fight stays as it is.") from None
-        self.fight, self.documents = fight, restored
-        self.history.position += direction
-        return action
+            raise Refusal("That part of the history is damaged, so the fight stays as it is.") from None
 
 
-def _load(system: System, saved: Document, known: dict[str, Combatant]) -> Fight:
-    state, system = documents.load_state(system, saved["state"])
+def _load(system: System, saved: Document, known: dict[str, Combatant], items: tuple[Item, ...] = ()) -> Fight:
+    """The `known` combatants and the `items` were checked before."""
+    state, system = documents.load_state(system, saved["state"], items)
     combatants = []
     for key, document in saved["combatants"].items():
-        who = known.get(key) or documents.load_combatant(system, document)
-        if str(who.id) != key or len(who.place) < 4:
-            raise Refusal(f"{who.name} has no proper place in the turn order.")
+        who = known.get(key)
+        if who is None:
+            who = documents.load_combatant(system, document)
+            if str(who.id) != key or len(who.place) < 4:
+                raise Refusal(f"{who.name} has no proper place in the turn order.")
         combatants.append(who)
     return documents.assemble(state, system, combatants)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from rules.encounter import Combatant, Fight
 from rules.numbers import shown
 from rules.play import Event
+from rules.text import printable
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +27,12 @@ def narrate(fight: Fight, events: Iterable[Event]) -> tuple[LogLine, ...]:
 def _line(fight: Fight, event: Event) -> LogLine:
     named = [value for value in event.values if isinstance(value, Combatant)]
     players = ""
-    if event.public and fight.begun and not any(who.secret or not who.alias for who in named):
+    is_set_up = not fight.round and not (fight.begun and all(who.id in fight.met for who in named))
+    if event.public and not is_set_up and not any(who.secret or not who.alias for who in named):
         players = event.public.format(*(v.alias if isinstance(v, Combatant) else _text(v) for v in event.values))
     text = event.template.format(*map(_text, event.values))
     by = event.by.id if event.by else None
-    return LogLine(event.kind, text, players, tuple(who.id for who in named), by, event.amount)
+    return LogLine(event.kind, printable(text), players, tuple(who.id for who in named), by, event.amount)
 
 
 def _text(value: object) -> str:

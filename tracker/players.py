@@ -1,5 +1,6 @@
 """All that the players may see. It is built from an allow-list, and both `watch` and `show --players` use it."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -17,8 +18,6 @@ def view(ledger: Ledger) -> dict[str, Any]:
     visible = [who for who in fight.combatants if not who.secret]
     active = next((who for who in visible if who.id == fight.seen_active), None)
     following = _next_up(fight, visible)
-    unseen = {*fight.vanished, *(who.id for who in fight.combatants if who.secret)}
-    told = (line for line in ledger.history.log_newest_first() if line.players and unseen.isdisjoint(line.about))
     return {
         "system": fight.system.key,
         "round": fight.seen_round,
@@ -26,8 +25,20 @@ def view(ledger: Ledger) -> dict[str, Any]:
         "next": following and following.alias,
         "question": None,
         "combatants": [_combatant(fight, who) for who in visible],
-        "log": [line.players for line in islice(told, LOG_LINES)][::-1],
+        "log": list(islice(_told(ledger), LOG_LINES))[::-1],
     }
+
+
+def _told(ledger: Ledger) -> Iterator[str]:
+    """Newest first. Hiding someone takes all that was told of them out for good, so no later name can be tied to it."""
+    unseen = {str(who.id) for who in ledger.fight.combatants if who.secret}
+    for action in ledger.history.newest_first():
+        for path, _, after in action.changes:
+            if after is True and path[::2] in (("combatants", "hidden"), ("combatants", "benched")):
+                unseen.add(str(path[1]))
+        for line in reversed(action.log):
+            if line.players and unseen.isdisjoint(map(str, line.about)):
+                yield line.players
 
 
 def stage(seen: dict[str, Any]) -> str:

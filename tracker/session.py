@@ -17,6 +17,7 @@ from tracker.commands.lookup import Scope
 from tracker.commands.parser import parse
 from tracker.commands.table import commands
 from tracker.documents import Codec
+from tracker.lines_of_play import describe_other_lines
 from tracker.narration import LogLine, narrate
 from tracker.storage.fights import Saved
 from tracker.storage.folder import Folder
@@ -67,7 +68,7 @@ class Session:
         self.saved, self.ledger, self.folder = saved, saved.ledger, folder
         self.library = Library(folder.path, self.fight.system)
         self.pending: Pending | None = None
-        self.notice = ""  # about an unfinished action that could not be taken up as it was left
+        self.notice = ""  # for the GM, once: an unfinished action could not be taken up, or the file was replaced
         self._random = Random(seed).random
         if saved.pending:
             self._take_up()
@@ -79,6 +80,10 @@ class Session:
     @property
     def question(self) -> Question | None:
         return self.pending.question if self.pending else None
+
+    def take_notice(self) -> str:
+        notice, self.notice = self.notice, ""
+        return notice
 
     def scope(self, selection: Sequence[int] | None = None) -> Scope:
         return Scope(self.fight, self.library, self.folder, selection)
@@ -97,10 +102,25 @@ class Session:
             return Reply(told, changed=False, logged=False, used_selection=used_selection)
         if command.run:
             return self._attempt(Unfinished(order))._replace(used_selection=used_selection)
+        if order.verb == "undone":
+            return self._undone(order.args["count"])
         if order.verb == "cancel":
             raise Refusal("Nothing is being asked; to take back the last action, type undo.")
         verb, action = ("Undid", self.ledger.undo()) if order.verb == "undo" else ("Redid", self.ledger.redo())
         return Reply(f"{verb}: {action.line}", logged=False)
+
+    def _undone(self, number: int | None) -> Reply:
+        history = self.ledger.history
+        ends = history.other_ends()
+        if not ends:
+            raise Refusal("No undone steps have been played over; to take back an undo, type redo.")
+        if number is None:
+            return Reply(describe_other_lines(history), changed=False, logged=False)
+        if number > len(ends):
+            raise Refusal(f"There is no line of play {number}; undone alone lists them.")
+        self.ledger.switch_to(ends[number - 1])
+        last = history.readable(history.last).line
+        return Reply(f"Brought back the play up to: {last}. The play that you left is kept too.", logged=False)
 
     def preview(self, line: str, selection: Sequence[int] | None = None) -> Preview:
         """What the line would do, up to its first question. Raises the `Refusal` that it would meet."""

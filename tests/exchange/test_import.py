@@ -109,12 +109,13 @@ def test_a_group_stays_a_group(bring_in):
     assert [fight[name]["initiative"] for name in fight.order] == [12, 12, 3]
 
 
-def test_a_library_import_asks_when_the_game_is_unclear_and_keeps_what_it_replaces(cli, game, folder, tmp_path):
+def test_a_library_import_asks_when_the_game_is_unclear_and_keeps_what_it_replaces(cli, game, tmp_path):
     game("sophia", "add Gob hp=3; keep Gob")
     (tmp_path / "a.csv").write_text("name,hp,wit\nGob,7,1\nGob,9,1")
     assert "--system" in cli("import", tmp_path / "a.csv", status=1)
     assert "different sheets for Gob" in cli("import", tmp_path / "a.csv", "--system", "sophia")
-    assert ['"hp":3' in each.read_text() for each in (folder.path / "library" / "backups").iterdir()] == [True]
+    cli("library", "sophia", "--undo")
+    assert game("sophia", "add Gob")["Gob"]["hp"] == 3
 
 
 def test_an_unknown_column_is_reported_and_kept_in_the_note(bring_in):

@@ -11,12 +11,13 @@ from rules.systems import built_in
 from tests.helpers import THREE
 from tracker import paths
 from tracker.controller import Controller
+from tracker.storage import recovery
 
 
 def test_stock_tinydb_opens_a_save_and_what_it_writes_back_opens_too(game):
     fight = game(lines=f"{THREE}; add Éowyn 龍")
     fight.controller.close()
-    with TinyDB(fight.path, encoding="utf-8") as database:
+    with TinyDB(fight.path, encoding="cp1252") as database:
         assert [each["name"] for each in database.table("combatants")] == ["A", "B", "C", "Éowyn 龍"]
         database.table("combatants").update({"hp": 3}, doc_ids=[1])
     fight.reopen()
@@ -77,7 +78,7 @@ def test_a_newer_format_is_refused_untouched_and_not_replaced_by_a_backup(game, 
     fight = game(name="Ford")
     fight.controller.close()
     fight.path.write_bytes(
-        newer := edit(lambda saved: saved["fight"]["1"].update(format=2, more=1))(fight.path.read_bytes())
+        newer := edit(lambda saved: saved["fight"]["1"].update(format=3, more=1))(fight.path.read_bytes())
     )
     assert "newer Turnkeeper" in cli("show", "ford", status=1)
     assert "newer Turnkeeper" in cli("restore", "ford", status=1)
@@ -87,7 +88,9 @@ def test_a_newer_format_is_refused_untouched_and_not_replaced_by_a_backup(game, 
 def test_a_damaged_step_of_history_stops_only_undo(game):
     fight = game(lines=THREE)
     fight.controller.close()
-    fight.path.write_bytes(edit(lambda saved: saved["history"]["4"].update(changes=7))(fight.path.read_bytes()))
+    fight.path.write_bytes(
+        edit(lambda saved: saved["history"]["1"]["steps"][3].update(changes=7))(fight.path.read_bytes())
+    )
     fight.reopen()
     assert "history is damaged" in fight.refused("undo")
     fight.play("start")
@@ -162,7 +165,7 @@ def test_rename_copy_delete_and_recover(game, folder):
         folder.rename(copy, "two")
     folder.delete(renamed)
     assert folder.files() == [copy]
-    assert folder.summary(folder.recover(folder.deleted()[0])).name == "TWO"
+    assert folder.summary(recovery.recover(folder, recovery.copies(folder)[0])).name == "TWO"
     assert [folder.summary(each).combatants for each in folder.files()] == [3, 3]
 
 

@@ -68,3 +68,40 @@ def test_a_damaged_library_is_never_overwritten_and_does_not_stop_the_fight(game
     assert "library is damaged" in fight.refused("keep Orc")
     assert "library is damaged" in fight.play("add Imp hp=3")
     assert fight.controller.library.path.read_text() == "{"
+
+
+def hp_of(library, name):
+    kept = library.creature(name)
+    return kept and kept.hp
+
+
+def test_every_change_can_be_taken_back_and_made_again(game):
+    fight = game(lines="add Orc hp=9; keep Orc; set Orc max_hp=5; keep Orc")
+    library = fight.controller.library
+    library.change(delete=[("creatures", "orc")])
+    seen = []
+    for redo in (False, False, False, True, True, True, False):
+        library.take_back(redo=redo)
+        seen.append(hp_of(library, "Orc"))
+    assert seen == [5, 9, None, 9, 5, None, 5]
+
+
+def test_an_item_that_was_kept_over_comes_back_however_much_has_happened_since(game, cli):
+    fight = game(lines="gear Sun like=Jack cost=1; keep Sun; gear Sun like=Jack cost=2; keep Sun")
+    for number in range(30):
+        fight.play(f"add Orc{number} hp=1; keep Orc{number}")
+    assert "   2  replaced Sun" in cli("library", "trinity")
+    assert "replaced Sun" in cli("library", "trinity", "--undo", 2)
+    assert fight.controller.library.item("Sun").fields["cost"] == 1
+    assert hp_of(fight.controller.library, "Orc29") == 1
+    assert "no such change" in cli("library", "trinity", "--undo", 99, status=1)
+
+
+def test_a_linked_library_is_written_through_and_keeps_its_mode(game, tmp_path):
+    fight = game(lines="add Orc hp=9; add Imp hp=1; keep Orc")
+    path, target = fight.controller.library.path, tmp_path / "synced.json"
+    path.rename(target)
+    path.symlink_to(target)
+    target.chmod(0o600)
+    fight.play("keep Imp")
+    assert (path.is_symlink(), target.stat().st_mode & 0o777, "Imp" in target.read_text()) == (True, 0o600, True)

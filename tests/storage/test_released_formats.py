@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,33 @@ def test_a_released_library_opens_whole(folder, game, frozen):
     shutil.copytree(frozen, folder.path)
     fight = game(lines="add Ana; add Bo hp=1; equip Bo Sunplate attuned")
     assert (fight["Ana"]["hp"], fight["Ana"]["attacks"][0]["name"], fight["Bo"]["fortitude"]) == (24, "Sword", 18)
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_an_older_file_is_changed_only_by_playing_and_then_a_copy_is_kept(folder, cli, system):
+    shutil.copytree(SAVES / "format-1", folder.path)
+    path = folder.find(system)
+    old = path.read_bytes()
+    cli("show", system)
+    Controller(folder, path).close()
+    assert path.read_bytes() == old
+    with closing(Controller(folder, path)) as controller:
+        controller.submit("cancel")
+    assert json.loads(path.read_bytes())["fight"]["1"]["format"] == 2
+    assert [each.read_bytes() for each in (folder.path / "backups" / "format-1").iterdir()] == [old]
+    assert folder.read(path).ledger.documents == controller.ledger.documents
+
+
+@pytest.mark.parametrize(
+    ("name", "shows"), [("long name", "N" * 60 + " 2"), ("large stat", "-1000000"), ("vanished", "7/9")]
+)
+def test_odd_saves_of_format_1_open_play_on_and_undo_to_their_start(folder, cli, name, shows):
+    """Release 1.0 wrote the first two and could not open them."""
+    shutil.copytree(SAVES / "format-1" / "odd", folder.path)
+    assert shows in cli("show", name)
+    assert "Spy" not in cli("show", name, "--players")
+    with closing(Controller(folder, folder.find(name))) as controller:
+        controller.submit("damage all 1")
+        while controller.ledger.history.position:
+            controller.submit("undo")
+    assert not controller.fight.combatants

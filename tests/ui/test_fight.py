@@ -241,3 +241,20 @@ def test_a_digit_that_the_settings_bind_is_a_key(ui, folder):
     folder.path.mkdir()
     (folder.path / "settings.toml").write_text('[keys]\nnext = "1"')
     assert "Edit B" in ui(lines=STARTED).press("1<enter>")
+
+
+def test_typing_undo_without_a_colon_loses_no_step(ui):
+    screen = ui(lines=f"{STARTED}; damage B 1; damage B 2; damage B 4")
+    screen.press("undo<enter><escape>" * 3)
+    assert "undone lists" in screen.press("U")
+    assert "3. 1 step after step 7: damage B 4" in screen.press(":undone<enter>")
+    screen.press("q:undone 3<enter>")
+    assert (screen.fight["B"]["hp"], screen.fight.turn) == (13, (1, "A"))
+
+
+def test_the_screen_tells_of_a_copy_that_arrives_while_it_is_idle(ui, game):
+    other = game(lines="add Theirs")
+    screen = ui(lines=STARTED, name="Ford")
+    other.path.replace(screen.fight.path)
+    assert screen.shell.screens[0].tick()
+    assert "Ford other copy" in " ".join(screen.text().split())

@@ -97,3 +97,10 @@ def test_the_library_screen_makes_searches_edits_uses_and_deletes(ui):
     assert screen.fight["Sewer Rat 2"]["attacks"] == [{"name": "Bite", "bonus": 4, "vs": "will"}]
     screen.press("L<delete>n<down><delete>y")
     assert screen.fight.controller.library.search("creatures", "") == ["Sewer Rat"]
+
+
+def test_the_library_screen_takes_a_deletion_back(ui):
+    screen = ui(lines="add Wolf hp=5; keep Wolf")
+    assert "0 found" in screen.press("L<delete>y")
+    assert "The library has added Wolf" in screen.press("<ctrl+z>")
+    assert ("1 found" in screen.text(), "0 found" in screen.press("<ctrl+y>")) == (True, True)

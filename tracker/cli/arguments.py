@@ -1,7 +1,7 @@
 """The subcommands and their options."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from typing import NoReturn
 
 _GAME = "trinity, sophia, markhor, d20, or the path of a rules file"
@@ -12,6 +12,14 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         print(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.", file=sys.stderr)
         sys.exit(2)
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # too slow to import at every launch
+
+        print(f"turnkeeper {version('turnkeeper')}")
+        parser.exit()
 
 
 def read_arguments(words: list[str]) -> Namespace:
@@ -28,6 +36,7 @@ def read_arguments(words: list[str]) -> Namespace:
 def build_parser() -> ArgumentParser:
     parser = _Parser(prog="turnkeeper", description="A combat tracker. Alone, it opens the list of fights.")
     parser.add_argument("--saves", metavar="DIR", help="the folder of fights (or set TURNKEEPER_SAVES)")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     parser.set_defaults(handler="screens.fights")
     subcommands = parser.add_subparsers(metavar="COMMAND")
 
@@ -41,7 +50,10 @@ def build_parser() -> ArgumentParser:
         return sub
 
     command("open", "screens.open_fight", "Go straight into a fight", "FIGHT")
-    command("watch", "screens.watch", "Show the players' live screen", "FIGHT")
+    watch = command(
+        "watch", "screens.watch", "Show the players' live screen; without a name, of the fight being played"
+    )
+    watch.add_argument("fight", nargs="?", metavar="FIGHT")
 
     new = command("new", "fights.new", "Create a fight", "FIGHT")
     new.add_argument("--system", required=True, metavar="GAME", help=_GAME)
@@ -56,7 +68,11 @@ def build_parser() -> ArgumentParser:
     show = command("show", "fights.show", "Print a fight as it stands", "FIGHT", json=True)
     show.add_argument("--players", action="store_true", help="only what the players may see")
     command("list", "fights.list_fights", "List the fights, the last played first", json=True)
-    command("restore", "fights.restore", "Bring back a deleted fight, or a damaged one's backup", "FIGHT")
+    restore = command("restore", "fights.restore", "Bring back the newest copy of a lost or damaged fight", "FIGHT")
+    restore.add_argument("--list", action="store_true", help="only list the copies")
+    restore.add_argument("--copy", type=int, default=1, metavar="N", help="another one of them")
+    library = command("library", "library.changes", "List the changes to a game's library, the newest first", "GAME")
+    library.add_argument("--undo", type=int, nargs="?", const=0, metavar="N", help="take back the last, or that one")
 
     odds = command("odds", "chances.odds", "Work out an attack's exact odds", "FIGHT", "ATTACKER", "TARGET", json=True)
     odds.add_argument("--with", dest="attack", metavar="ATTACK", help="an attack other than the default")

@@ -15,6 +15,7 @@ from tracker.controller import sample_fight
 from tracker.games import find_game
 from tracker.session import Session
 from tracker.state import state
+from tracker.storage import recovery
 from tracker.storage.folder import Folder
 
 
@@ -85,4 +86,13 @@ def list_fights(folder: Folder, options: Namespace) -> None:
 
 
 def restore(folder: Folder, options: Namespace) -> None:
-    print(folder.restore(options.fight))
+    if not options.list:
+        print(recovery.restore(folder, options.fight, options.copy))
+    others = recovery.copies_of(folder, options.fight)
+    if others:
+        print("Copies that --copy N brings back, the newest first:")
+        _print_table(
+            [[str(n), recovery.origin(each), folder.summary(each).progress] for n, each in enumerate(others, 1)]
+        )
+    elif options.list:
+        print("There are no other copies.")

@@ -25,10 +25,11 @@ def open_fight(folder: Folder, options: Namespace) -> int:
 
 
 def watch(folder: Folder, options: Namespace) -> int:
+    from tracker.following import Follower
     from tracker.ui.screens.watch import WatchScreen
 
     app = Turnkeeper(folder)
-    app.shell.push(WatchScreen(app.shell, folder.find(options.fight)))
+    app.shell.push(WatchScreen(app.shell, Follower(folder, options.fight)))
     return _run(app)
 
 

@@ -29,14 +29,19 @@ def run(folder: Folder, options: Namespace) -> int:
         lines = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="surrogateescape")
     status = 0
     with closing(Controller(folder, folder.find(options.fight), options.seed)) as controller:
-        if controller.notice:
-            print(controller.notice, file=sys.stderr)
+        _pass_on_notice(controller)
         for number, line in enumerate(map(str.strip, lines), 1):
             if line and not line.startswith("#") and not play_line(controller, line, options.json, f"Line {number}: "):
                 status = 1
                 if not options.keep_going:
                     break
+    _pass_on_notice(controller)  # closing may have found another copy
     return status
+
+
+def _pass_on_notice(controller: Controller) -> None:
+    if notice := controller.take_notice():
+        print(notice, file=sys.stderr)
 
 
 def play_line(controller: Controller, line: str, as_json: bool = False, place: str = "") -> bool:
@@ -46,6 +51,7 @@ def play_line(controller: Controller, line: str, as_json: bool = False, place: s
     except Refusal as refusal:
         ok, message = False, str(refusal)
         print(f"{place}{message}", file=sys.stderr)
+    _pass_on_notice(controller)
     if controller.unsaved:
         raise Refusal(f"{place}Not saved, so the fight is as it was before this. {controller.unsaved}")
     question = controller.question

@@ -200,6 +200,7 @@ def _table(system: System) -> list[Command]:
         # The session itself carries these out.
         Command("undo", "Take back the last action, or the last answer at a prompt"),
         Command("redo", "Do the undone action again"),
+        Command("undone [N]", "List the undone steps that were played over, or bring some back", slots=(Count(),)),
         Command("cancel", "Drop the action that is asking"),
     ]
 

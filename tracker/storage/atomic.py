@@ -1,22 +1,24 @@
 """A TinyDB storage whose file is always whole, and the lock that keeps writers apart."""
 
+import codecs
+import json
 import os
+import stat
 import sys
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
+from tinydb.middlewares import Middleware
 from tinydb.storages import Storage
 
 from rules.errors import Refusal
 from tracker.faults import reason
 
-FORMAT = 1
-LARGEST_FILE = 200_000_000
+LARGEST_FILE = 500_000_000
 Tables = dict[str, dict[str, Any]]
 Stamp = tuple[int, int, int]
 
@@ -25,16 +27,29 @@ class Damaged(Refusal):
     """A file is not as Turnkeeper wrote it. It is left alone."""
 
 
+def _json_escapes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error("json escapes", _json_escapes)
+
+
 class AtomicStorage(Storage):
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.contents = b""  # as last read or written
+        self.like: Path | None = None  # another file, whose mode this one is to take
+        self._stamp: Stamp | None = None
 
     def read(self) -> Tables | None:
         """None only if there is no file: an empty one is damaged, not new."""
         try:
+            self._stamp = stamp(self.path)
             if self.path.stat().st_size > LARGEST_FILE:
                 raise Damaged(f"it is larger than {LARGEST_FILE // 10**6} MB.")
-            tables = orjson.loads(self.path.read_bytes())
+            self.contents = self.path.read_bytes()
+            tables = orjson.loads(self.contents)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except orjson.JSONDecodeError:
@@ -45,32 +60,61 @@ class AtomicStorage(Storage):
             raise Damaged("it is not a TinyDB file.")
         return tables
 
-    def write(self, data: Mapping[str, Mapping[str, Any] | bytearray]) -> None:
-        """A table may come as its members in JSON, which spares a long history being serialized or copied again."""
-        parts: list[bytes | bytearray] = []
-        for name, table in data.items():
-            parts += [b",\n" if parts else b"{", orjson.dumps(name), b":"]
-            parts += [b"{", table, b"}"] if isinstance(table, bytearray) else [orjson.dumps(table)]
-        replace_file(self.path, *parts, b"}\n" if parts else b"{}\n")
+    def write(self, data: Tables) -> None:
+        contents = orjson.dumps(data)
+        if not contents.isascii():  # stock TinyDB reads in the machine's encoding, which on Windows is not UTF-8
+            contents = contents.decode().encode("ascii", "json escapes")
+        if len(contents) > LARGEST_FILE:
+            raise Refusal(f"{self.path.name} would be larger than {LARGEST_FILE // 10**6} MB, and could not be opened.")
+        replace_file(self.path, contents, self.like)
+        self.contents, self._stamp = contents, stamp(self.path)
+
+    def was_replaced(self) -> bool:
+        """Whether the file is there with other contents than it was last seen with."""
+        found = stamp(self.path)
+        if found is None or found == self._stamp:
+            return False
+        with suppress(OSError):
+            if found[2] == len(self.contents) and self.path.read_bytes() == self.contents:
+                self._stamp = found
+                return False
+        return True
+
+    def accept_replacement(self) -> None:
+        self._stamp = stamp(self.path)
 
 
-def header(tables: Tables, table: str, path: Path) -> dict[str, Any]:
-    """The document that says what the file is. A migration of an older format would start here."""
-    document = tables.get(table, {}).get("1")
-    found = document.get("format") if isinstance(document, dict) else None
-    if not isinstance(document, dict) or not isinstance(found, int) or found < 1:
-        raise Damaged("it has no format number.")
-    if found > FORMAT:
-        raise Refusal(f"{path.name} was saved by a newer Turnkeeper (format {found}); upgrade to open it.")
-    return document
+class OneWrite(Middleware):
+    """TinyDB has no transactions. This gathers the changes to all tables until `commit` writes them at once."""
+
+    def __init__(self, storage: type[AtomicStorage]) -> None:
+        super().__init__(storage)
+        self._tables: Tables | None = None
+
+    def read(self) -> Tables:
+        if self._tables is None:
+            self._tables = self.storage.read() or {}
+        return self._tables
+
+    def write(self, data: Tables) -> None:
+        self._tables = data
+
+    def commit(self) -> None:
+        self.storage.write(self.read())
 
 
-def replace_file(path: Path, *parts: bytes | bytearray) -> None:
-    """After a crash at any moment the file holds either all of the old bytes or all of the new."""
+def replace_file(path: Path, contents: bytes, like: Path | None = None) -> None:
+    """After a crash at any moment the file holds either all of the old bytes or all of the new.
+
+    A link stays a link, and the file keeps its mode, or takes that of `like`.
+    """
+    path = _target(path)
     draft = path.with_name(f".{path.name}.tmp")
     try:
         with draft.open("wb") as file:
-            file.writelines(parts)
+            with suppress(OSError):  # there is no file yet, or the file system has no modes
+                draft.chmod(stat.S_IMODE((like or path).stat().st_mode) | stat.S_IWUSR)
+            file.write(contents)
             file.flush()
             os.fsync(file.fileno())
         _rename(draft, path)
@@ -87,6 +131,10 @@ def replace_file(path: Path, *parts: bytes | bytearray) -> None:
                 os.close(folder)
 
 
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
 def _rename(draft: Path, path: Path) -> None:
     for _ in range(40 if sys.platform == "win32" else 0):  # Windows refuses while a reader has the file open
         with suppress(PermissionError):
@@ -96,12 +144,29 @@ def _rename(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def keep_copy(path: Path, subfolder: str) -> Path:
-    """Copies the file, under a name that nothing else will take."""
-    copy = path.parent / subfolder / f"{path.stem}.{time.time_ns()}.old"
-    copy.parent.mkdir(exist_ok=True)
-    replace_file(copy, path.read_bytes())
+def empty_drive_cache(path: Path) -> None:
+    """On macOS a sync stops at the drive's cache. This goes all the way, but is too slow to do for every key."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError), path.open("rb") as file:
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def _unused_name(path: Path, folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    names = (folder / f"{path.stem}.{number}.old" for number in range(time.time_ns(), sys.maxsize))
+    return next(each for each in names if not each.exists())
+
+
+def keep_copy(path: Path, folder: Path) -> Path:
+    copy = _unused_name(path, folder)
+    replace_file(copy, path.read_bytes(), like=path)
     return copy
+
+
+def move_aside(path: Path, folder: Path) -> Path:
+    return path.rename(_unused_name(path, folder))
 
 
 def stamp(path: Path) -> Stamp | None:
@@ -115,6 +180,7 @@ def stamp(path: Path) -> Stamp | None:
 
 def lock(path: Path, wait: float, busy: str) -> FileLock:
     """Acquires the file's lock. The system drops it when its process dies, so it is never stale."""
+    path = _target(path)
     held = FileLock(path.with_name(f".{path.name}.lock"))
     try:
         held.acquire(timeout=wait, poll_interval=0.005)

@@ -1,14 +1,15 @@
-"""One fight's file. docs/saves.md describes the format."""
+"""One fight's file, read and written through TinyDB's tables. docs/saves.md describes the format."""
 
 import os
+from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import orjson
 from filelock import FileLock
 from tinydb import TinyDB
+from tinydb.table import Document as Numbered
 
 from rules import systems
 from rules.errors import Refusal
@@ -17,8 +18,10 @@ from tracker.documents import Codec, Document
 from tracker.faults import reason
 from tracker.history import History
 from tracker.ledger import Ledger
-from tracker.storage import atomic
-from tracker.storage.atomic import FORMAT, AtomicStorage, Damaged, Tables
+from tracker.pages import Pages
+from tracker.storage import atomic, migrations
+from tracker.storage.atomic import AtomicStorage, Damaged, OneWrite, Tables
+from tracker.storage.migrations import FORMAT
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,15 @@ class Header:
     state: Document
     combatants: int  # the counts tell a file that has lost entries
     actions: int
+    last: int
     position: int
+    forks: dict[int, int] = field(default_factory=dict)
     pending: Document | None = None
     rules: str | None = None
 
 
 _HEADER = Codec(Header)
+_TABLES = {"fight", "combatants", "history"}
 
 
 @dataclass
@@ -43,44 +49,63 @@ class Saved:
     ledger: Ledger
     pending: Document | None = None
 
-    def tables(self) -> dict[str, Any]:
-        ledger, system = self.ledger, self.ledger.fight.system
-        combatants, history = ledger.documents["combatants"], ledger.history
-        counts = len(combatants), len(history), history.position
-        head = Header(FORMAT, self.name, system.key, ledger.documents["state"], *counts, self.pending, system.source)
-        return {"fight": {"1": vars(head)}, "combatants": combatants, "history": history.serialized}
+    def header(self) -> Header:
+        system, history = self.ledger.fight.system, self.ledger.history
+        return Header(
+            format=FORMAT,
+            name=self.name,
+            system=system.key,
+            state=self.ledger.documents["state"],
+            combatants=len(self.ledger.fight.combatants),
+            actions=len(history.pages),
+            last=history.last,
+            position=history.position,
+            forks=history.forks,
+            pending=self.pending,
+            rules=system.source,
+        )
 
 
-def _read_tables(path: Path) -> tuple[Header, Tables]:
-    with TinyDB(path, storage=AtomicStorage) as database:
-        tables = database.storage.read()
-    if tables is None:
-        raise Refusal(f"{path.name} is gone; see what there is with: turnkeeper list")
-    document = atomic.header(tables, "fight", path)
-    try:
-        head = _HEADER.load(document)
-        clean_name(head.name)
-    except Refusal as refusal:
-        raise Damaged(str(refusal)) from None
-    counts = {name: len(table) for name, table in tables.items()}
-    if counts != {"fight": 1, "combatants": head.combatants, "history": head.actions}:
-        raise Damaged("combatants or history have been added or taken out.")
-    if not 0 <= head.position <= head.actions:
-        raise Damaged("its undo position is outside its history.")
-    return head, tables
+class _FightStorage(AtomicStorage):
+    """Gives the tables in today's format, whatever the file's is."""
+
+    found_format = FORMAT
+
+    def read(self) -> Tables | None:
+        if (tables := super().read()) is None:
+            return None
+        self.found_format = migrations.format_of(tables, "fight", self.path)
+        return migrations.fight_from_format_1(tables) if self.found_format == 1 else tables
 
 
 def read(path: Path) -> Saved:
-    head, tables = _read_tables(path)
+    return _load(TinyDB(path, storage=OneWrite(_FightStorage)), path)
+
+
+def _load(database: TinyDB, path: Path) -> Saved:
+    if not database.tables():
+        raise Refusal(f"{path.name} is gone; see what there is with: turnkeeper list")
     try:
-        system = systems.of_fight(head.system, head.rules)
-        actions = [tables["history"][str(number)] for number in range(1, head.actions + 1)]
-        ledger = Ledger(system, head.state, tables["combatants"], History(actions, head.position))
-    except (KeyError, orjson.JSONEncodeError):
-        raise Damaged("a step of its history is missing or unreadable.") from None
+        heads, combatants, pages = (_documents(database, name) for name in ("fight", "combatants", "history"))
+        head = _HEADER.load(heads[1])
+        history = History(Pages(pages[number] for number in sorted(pages)), head.forks, head.last, head.position)
+        counts = len(heads), len(combatants), len(history.pages)
+        if counts != (1, head.combatants, head.actions) or database.tables() - _TABLES:
+            raise Refusal("combatants or history have been added or taken out.")
+        if sorted(pages) != list(range(1, len(pages) + 1)):
+            raise Refusal("the pages of its history are misnumbered.")
+        by_id = {str(number): document for number, document in combatants.items()}
+        ledger = Ledger(systems.of_fight(head.system, head.rules), head.state, by_id, history)
+        return Saved(clean_name(head.name), ledger, head.pending)
     except Refusal as refusal:
         raise Damaged(str(refusal)) from None
-    return Saved(head.name, ledger, head.pending)
+
+
+def _documents(database: TinyDB, table: str) -> dict[int, Document]:
+    try:
+        return {each.doc_id: dict(each) for each in database.table(table)}
+    except (TypeError, ValueError):
+        raise Refusal(f"an entry of {table} is not a numbered document.") from None
 
 
 def backup_path(path: Path) -> Path:
@@ -92,47 +117,116 @@ class FightFile:
 
     def __init__(self, path: Path, name: str) -> None:
         self.path, self._name = path, name
-        self._database = TinyDB(path, storage=AtomicStorage)
+        self._cache = OneWrite(_FightStorage)
+        self._database = TinyDB(path, storage=self._cache)
+        self._storage: _FightStorage = self._cache.storage  # type: ignore[assignment]
+        self._combatants: dict[str, Document] = {}  # as the tables hold them
+        self._pages: list[Document] = []
         self._lock: FileLock | None = None
-        self._backed_up = True
+        self.backed_up = True
         with suppress(OSError):  # in a read-only folder the fight still opens, and saving tries again
             self._hold()
-        self._stamp = atomic.stamp(path)
 
     def _hold(self) -> None:
         busy = f'"{self._name}" is open in another Turnkeeper; close it there, or use show or watch.'
         self._lock = self._lock or atomic.lock(self.path, 0, busy)
 
-    def write(self, saved: Saved) -> None:
+    def read(self) -> Saved:
+        saved = _load(self._database, self.path)
+        self._remember(saved)
+        return saved
+
+    def _remember(self, saved: Saved) -> None:
+        self._combatants = saved.ledger.documents["combatants"]
+        self._pages = list(saved.ledger.history.pages.documents)
+
+    def was_replaced(self) -> bool:
+        """Whether the file holds somebody else's work, such as a newer copy from a sync client."""
+        return self._storage.was_replaced()
+
+    def may_overwrite(self) -> None:
+        """Once what replaced the file has been kept elsewhere."""
+        self._storage.accept_replacement()
+
+    def write(self, saved: Saved, like: Path | None = None) -> None:
+        """A new file takes the mode of `like`."""
+        self._storage.like = like
+        self._fill_tables(saved)
         try:
-            found = atomic.stamp(self.path)
-            if found is None:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.parent.is_dir():
+                self.path.parent.mkdir(parents=True)
             self._hold()
-            if found and found != self._stamp:  # somebody else's work is never overwritten
-                atomic.keep_copy(self.path, "damaged")
-            self._database.storage.write(saved.tables())
+            self._keep_older_format()
+            self._cache.commit()
         except OSError as error:
             raise Refusal(f"{reason(error).capitalize()}: cannot write to {self.path.parent}.") from None
-        self._stamp, self._backed_up = atomic.stamp(self.path), False
+        self.backed_up = False
+
+    def _fill_tables(self, saved: Saved) -> None:
+        """Documents are replaced and never changed in place, so one that is the same object needs no writing."""
+        head = saved.header()
+        forks = {str(serial): parent for serial, parent in head.forks.items()}
+        self._put("fight", {1: vars(head) | {"forks": forks}})
+        combatants, pages = saved.ledger.documents["combatants"], saved.ledger.history.pages.documents
+        self._put(
+            "combatants", {int(key): new for key, new in combatants.items() if new is not self._combatants.get(key)}
+        )
+        if gone := self._combatants.keys() - combatants.keys():
+            self._database.table("combatants").remove(doc_ids=map(int, gone))
+        known = len(self._pages)
+        if pages and not (known == len(pages) and pages[-1] is self._pages[-1]):
+            first = max(1, known)  # the pages before it are full
+            self._put("history", dict(enumerate(pages[first - 1 :], first)))
+        self._remember(saved)
+
+    def _put(self, name: str, documents: Mapping[int, Document]) -> None:
+        table = self._database.table(name)
+        known = [number for number in documents if table.contains(doc_id=number)]
+        successors = map(documents.__getitem__, known)
+
+        def replace(stored: MutableMapping[str, Any]) -> None:
+            stored.clear()
+            stored.update(next(successors))
+
+        if known:
+            table.update(replace, doc_ids=known)
+        if new := sorted(documents.keys() - known):
+            table.insert_multiple(Numbered(documents[number], number) for number in new)
+
+    def _keep_older_format(self) -> None:
+        """The release that wrote it can still open that copy."""
+        if self._storage.found_format < FORMAT and self.path.exists():
+            atomic.keep_copy(self.path, self.path.parent / "backups" / f"format-{self._storage.found_format}")
+        self._storage.found_format = FORMAT
 
     def touch(self) -> None:
         """Puts it first in the list of fights."""
         with suppress(OSError):
-            if atomic.stamp(self.path) == self._stamp:
-                os.utime(self.path)
-                self._stamp = atomic.stamp(self.path)
+            os.utime(self.path)
 
     def back_up(self) -> None:
-        """Copies what was last written, unless that has been done or the file has changed since."""
-        if not self._backed_up and atomic.stamp(self.path) == self._stamp:
-            with suppress(OSError):
-                backup_path(self.path).parent.mkdir(exist_ok=True)
-                atomic.replace_file(backup_path(self.path), self.path.read_bytes())
-                self._backed_up = True
+        """Copies what was last written, if it loads. A backup that holds steps which the fight lacks is kept too."""
+        if self.backed_up or self.was_replaced():
+            return
+        backup = backup_path(self.path)
+        with suppress(OSError, Refusal):
+            pages = read(self.path).ledger.history.pages
+            if backup.exists() and not _is_earlier_save(backup, pages):
+                atomic.move_aside(backup, self.path.parent / "trash")
+            backup.parent.mkdir(exist_ok=True)
+            atomic.replace_file(backup, self._storage.contents, like=self.path)
+            atomic.empty_drive_cache(backup)
+            self.backed_up = True
 
     def close(self) -> None:
         self.back_up()
         if self._lock:
             self._lock.release()
             self._lock = None
+
+
+def _is_earlier_save(path: Path, pages: Pages) -> bool:
+    try:
+        return pages.include(read(path).ledger.history.pages)
+    except Refusal:
+        return False

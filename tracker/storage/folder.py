@@ -1,6 +1,7 @@
-"""The folder of fights: finding, making, renaming, deleting and restoring them."""
+"""The folder of fights: finding, making, renaming and deleting them."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,14 @@ class DamagedFight(Refusal):
         )
 
 
+@contextmanager
+def _offering_backup(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Damaged as fault:
+        raise DamagedFight(path, fault) from None
+
+
 def blank(name: str, system: System, state: FightState) -> Saved:
     return Saved(name, Ledger(system, STATE.dump(state), {}, History()))
 
@@ -72,10 +81,7 @@ class Folder:
 
     def files(self) -> list[Path]:
         """The last played first."""
-        return _newest_first(self.path, "*.json")
-
-    def deleted(self) -> list[Path]:
-        return _newest_first(self.path / "trash", "*.old")
+        return newest_first(self.path.glob("*.json"))
 
     def summary(self, path: Path) -> Summary:
         """Screens ask at every paint, so the file is read again only once it has changed."""
@@ -101,11 +107,11 @@ class Folder:
         """A file that was copied in by hand goes by its file name."""
         return name if path.suffix != ".json" or file_stem(name) == path.stem else printable(path.stem)
 
-    def _path_for(self, name: str) -> Path:
+    def path_for(self, name: str) -> Path:
         return self.path / f"{file_stem(clean_name(name))}.json"
 
     def find(self, name: str) -> Path:
-        if (path := self._path_for(name)).exists():
+        if (path := self.path_for(name)).exists():
             return path
         files = self.files()
         for path in files:
@@ -116,112 +122,81 @@ class Folder:
         raise Refusal(f"There is no fight called {quoted(name)}; {advice}.")
 
     def read(self, path: Path) -> Saved:
-        try:
+        with _offering_backup(path):
             return fights.read(path)
-        except Damaged as fault:
-            raise DamagedFight(path, fault) from None
 
     def open(self, path: Path) -> tuple[FightFile, Saved]:
         """Locks first, so that what is read is the latest."""
         file = FightFile(path, printable(path.stem))
         try:
-            return file, self.read(path)
+            with _offering_backup(path):
+                return file, file.read()
         except Refusal:
             file.close()
             raise
 
     def free_name(self, name: str) -> str:
-        numbered = (f"{name[:54]} {number}" if number > 1 else name for number in range(1, 10**5))
-        return next(each for each in numbered if not self._path_for(each).exists())
+        numbered = (f"{name[:54].strip()} {number}" if number > 1 else name for number in range(1, 10**5))
+        return next(each for each in numbered if not self.path_for(each).exists())
 
     def new(self, name: str, system: System) -> Saved:
         """An empty fight with the settings' defaults, not yet saved."""
         settings = load_settings(self.path)
         return blank(clean_name(name), system, FightState(dice=settings.dice, house_rules=settings.house_rules(system)))
 
-    def create(self, saved: Saved) -> Path:
-        path = self._path_for(saved.name)
-        taken = Refusal(f'There is a fight called "{saved.name}" already; choose another name.')
-        if path.exists():
-            raise taken
-        with self._changing(path) as file:
-            if path.exists():
-                raise taken
-            file.write(saved)
+    def create(self, saved: Saved, like: Path | None = None) -> Path:
+        """`like` is the file that it is a copy of, whose mode it takes."""
+        path = self.path_for(saved.name)
+        self._require_free(path, saved.name)
+        with self.changing(path) as file:
+            self._require_free(path, saved.name)  # again, now that nobody else can make it
+            self._retire_backup(path)
+            file.write(saved, like)
         return path
+
+    def _require_free(self, path: Path, name: str) -> None:
+        if os.path.lexists(path):
+            raise Refusal(f'There is a fight called "{name}" already; choose another name.')
+
+    def _retire_backup(self, path: Path) -> None:
+        """It may be all that is left of an earlier fight of this name."""
+        if (backup := fights.backup_path(path)).exists():
+            atomic.move_aside(backup, self.path / "trash")
 
     def copy(self, path: Path, name: str) -> Path:
         saved = self.read(path)
         saved.name = clean_name(name)
-        return self.create(saved)
+        return self.create(saved, like=path)
 
     def rename(self, path: Path, name: str) -> Path:
-        with self._changing(path) as file:
-            if self._path_for(name) == path:
-                saved = self.read(path)
-                saved.name = clean_name(name)
-                file.write(saved)
-                return path
-            renamed = self.copy(path, name)
-            path.unlink()
-            fights.backup_path(path).unlink(missing_ok=True)
-            return renamed
+        """The file itself is renamed, so that a link stays a link."""
+        renamed = self.path_for(name)
+        with self.changing(path):
+            self.read(path)
+            if renamed != path:
+                with self.changing(renamed):
+                    self._require_free(renamed, clean_name(name))
+                    self._retire_backup(renamed)
+                    path.rename(renamed)
+                    with suppress(FileNotFoundError):
+                        fights.backup_path(path).rename(fights.backup_path(renamed))
+        with self.changing(renamed) as file:
+            saved = file.read()
+            saved.name = clean_name(name)
+            file.write(saved)
+        return renamed
 
     def delete(self, path: Path) -> None:
-        with self._changing(path):
-            atomic.keep_copy(path, "trash")
+        with self.changing(path):
+            backup = fights.backup_path(path)
+            if backup.exists() and backup.read_bytes() == path.read_bytes():
+                backup.unlink()
+            self._retire_backup(path)
+            atomic.keep_copy(path, self.path / "trash")
             path.unlink()
 
-    def recover(self, deleted: Path) -> Path:
-        """A damaged one goes back under its old file name, where its backup can be offered."""
-        try:
-            saved = fights.read(deleted)
-        except Refusal:
-            path = self.path / f"{deleted.name.rsplit('.', 2)[0]}.json"
-            with self._changing(path):
-                if path.exists():
-                    raise Refusal(f"{printable(path.name)} is in use again; rename that fight first.") from None
-                return deleted.rename(path)
-        saved.name = self.free_name(saved.name)
-        path = self.create(saved)
-        deleted.unlink()
-        return path
-
-    def restore(self, name: str) -> str:
-        """A damaged fight's backup, else the last one deleted of that name, else the backup of a lost file."""
-        path = self._path_for(name)
-        with suppress(Refusal):
-            path = self.find(name)
-        if not path.exists() or not self.summary(path).fault:
-            stems = (path.stem, fold(name))
-            deleted = next((each for each in self.deleted() if fold(each.name.rsplit(".", 2)[0]) in stems), None)
-            if deleted:
-                path = self.recover(deleted)
-            elif not path.exists() and fights.backup_path(path).exists():
-                path = self.create(self.read(fights.backup_path(path)))
-            else:
-                raise Refusal(f"No fight called {quoted(name)} is damaged or deleted; to go back a step, undo in it.")
-        if not (found := self.summary(path)).fault:
-            return f'Recovered "{found.name}"'
-        return f"Restored the last good backup; the damaged file is kept as {self.restore_backup(path)}"
-
-    def restore_backup(self, path: Path) -> Path:
-        """Returns where the damaged file is kept."""
-        with self._changing(path):
-            try:
-                self.read(path)
-            except DamagedFight as damage:
-                if not damage.has_backup:
-                    raise
-            else:
-                raise Refusal(f"{printable(path.name)} is not damaged; to go back a step, open it and undo.")
-            good = fights.backup_path(path).read_bytes()
-            kept = atomic.keep_copy(path, "damaged")
-            atomic.replace_file(path, good)
-            return kept
-
     @contextmanager
-    def _changing(self, path: Path) -> Iterator[FightFile]:
+    def changing(self, path: Path) -> Iterator[FightFile]:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with closing(FightFile(path, printable(path.stem))) as file:
@@ -230,7 +205,7 @@ class Folder:
             raise Refusal(f"Cannot write to {self.path}: {reason(error)}.") from None
 
 
-def _newest_first(folder: Path, pattern: str) -> list[Path]:
-    stamps = {path: atomic.stamp(path) for path in folder.glob(pattern) if not path.name.startswith(".")}
+def newest_first(paths: Iterable[Path]) -> list[Path]:
+    stamps = {path: atomic.stamp(path) for path in paths if not path.name.startswith(".")}
     times = {path: found[1] for path, found in stamps.items() if found}
     return sorted(times, key=lambda path: (-times[path], path))

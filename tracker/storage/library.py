@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
-from tinydb import Query, TinyDB
-from tinydb.middlewares import CachingMiddleware
+from tinydb import TinyDB
+from tinydb.table import Document as Numbered
 
 from rules import equipment
 from rules.encounter import Combatant, Item
@@ -19,11 +20,10 @@ from tracker.documents import COMBATANT, ITEM, Document
 from tracker.faults import reason
 from tracker.paths import file_stem
 from tracker.storage import atomic
-from tracker.storage.atomic import FORMAT, AtomicStorage, Damaged, Tables
+from tracker.storage.atomic import AtomicStorage, Damaged, OneWrite, Tables
+from tracker.storage.migrations import FORMAT, format_of
+from tracker.storage.revisions import REVISION, SHELVES, Entries, Revision, Shelf, latest_in_effect, put
 
-Shelf = Literal["creatures", "gear"]
-SHELVES: tuple[Shelf, ...] = ("creatures", "gear")
-_BACKUPS = 20
 _Entry = TypeVar("_Entry")
 
 
@@ -51,12 +51,13 @@ class Library:
             self._entries[shelf] = entries
             self._sorted[shelf] = sorted((loose(each["name"]), each["name"]) for each in entries.values())
 
-    def _checked(self, storage: AtomicStorage | CachingMiddleware) -> Tables:
+    def _checked(self, storage: AtomicStorage | OneWrite) -> Tables:
         try:
             tables: Tables | None = storage.read()
-            if tables is None:
+            if not tables and not self.path.exists():
                 return {}
-            atomic.header(tables, "library", self.path)
+            tables = tables or {}
+            format_of(tables, "library", self.path)
             for each in (entry for shelf in SHELVES for entry in tables.get(shelf, {}).values()):
                 name = each.get("name") if isinstance(each, dict) else None
                 if not isinstance(name, str) or not (name.isprintable() or name == printable(name)):
@@ -106,20 +107,10 @@ class Library:
         rivals = ((each, self._document("creatures", each.name)) for each in sheets if each.name != instead_of)
         replaced = [each.name for each, rival in rivals if rival and rival != COMBATANT.dump(each)]
         gear = [item for item in equipment.own_gear(self.system, sheets) if not self.has("gear", item.name)]
-        remark = ""
-        if replaced:
-            try:
-                earlier = atomic.keep_copy(self.path, "backups")
-                for stale in sorted(earlier.parent.glob(f"{self.path.stem}.*.old"))[:-_BACKUPS]:
-                    stale.unlink(missing_ok=True)
-            except OSError as error:
-                raise self._unwritable(error) from None
-            remark = f" That replaces its {listed(replaced, 'and', 4)}; the library as it was is in {earlier.parent}"
-        self.change(sheets, gear, [("creatures", instead_of)] * bool(instead_of))
-        return remark
-
-    def _unwritable(self, error: OSError) -> Refusal:
-        return Refusal(f"Cannot write the library in {self.path.parent}: {reason(error)}.")
+        self.change(sheets, gear, [("creatures", instead_of)] if instead_of else [])
+        if not replaced:
+            return ""
+        return f" That replaces its {listed(replaced, 'and', 4)}; Ctrl+Z in the library takes it back."
 
     def change(
         self,
@@ -128,29 +119,52 @@ class Library:
         delete: Sequence[tuple[Shelf, str]] = (),
     ) -> None:
         """One write. An entry replaces the one of the same name."""
-        added: dict[Shelf, dict[str, Document]] = {
-            "creatures": {fold(each.name): COMBATANT.dump(each) for each in creatures},
-            "gear": {fold(each.name): ITEM.dump(each) for each in gear},
-        }
+        entries: Entries = {shelf: {fold(name): None for where, name in delete if where == shelf} for shelf in SHELVES}
+        entries["creatures"] |= {fold(each.name): COMBATANT.dump(each) for each in creatures}
+        entries["gear"] |= {fold(each.name): ITEM.dump(each) for each in gear}
+        for shelf, load in ("creatures", documents.load_combatant), ("gear", documents.load_item):
+            for document in filter(None, entries[shelf].values()):  # type: ignore[index]
+                load(self.system, document)  # what could not be read again is never kept
+        with self._writing() as database:
+            put(database, entries)
+
+    def revisions(self) -> dict[int, Revision]:
+        """By number, the oldest first."""
+        return self._revisions(self._open()[0])
+
+    def _revisions(self, database: TinyDB) -> dict[int, Revision]:
+        try:
+            return {each.doc_id: REVISION.load(each) for each in database.table("revisions")}
+        except (Refusal, TypeError, ValueError):
+            raise Refusal(f"The library's record of changes is damaged; mend or move {self.path}.") from None
+
+    def take_back(self, number: int | None = None, redo: bool = False) -> str:
+        """Without a number, the latest change that is still in effect; with `redo`, the latest taking back."""
+        with self._writing() as database:
+            revisions = self._revisions(database)
+            number = number or latest_in_effect(revisions, redo)
+            if number not in revisions:
+                raise Refusal(f"The library has no such change to {'redo' if redo else 'take back'}.")
+            return put(database, revisions[number].before, takes_back=number)
+
+    def _open(self) -> tuple[TinyDB, OneWrite]:
+        cache = OneWrite(AtomicStorage)
+        database = TinyDB(self.path, storage=cache)
+        self._checked(cache)
+        return database, cache
+
+    @contextmanager
+    def _writing(self) -> Iterator[TinyDB]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             held = atomic.lock(self.path, 10, "Another Turnkeeper is holding the library; try again.")
             try:
-                self._write(added, delete)
+                database, cache = self._open()
+                database.table("library").upsert(Numbered({"format": FORMAT, "system": self.system.key}, 1))
+                yield database
+                cache.commit()
+                atomic.empty_drive_cache(self.path)
             finally:
                 held.release()
         except OSError as error:
-            raise self._unwritable(error) from None
-
-    def _write(self, added: dict[Shelf, dict[str, Document]], delete: Sequence[tuple[Shelf, str]]) -> None:
-        cache = CachingMiddleware(AtomicStorage)  # type: ignore[no-untyped-call]
-        database = TinyDB(self.path, storage=cache)
-        if not self._checked(cache):
-            database.table("library").insert({"format": FORMAT, "system": self.system.key})
-        for shelf, entries in added.items():
-            gone = {*entries, *(fold(name) for where, name in delete if where == shelf)}
-            if gone:
-                table = database.table(shelf, cache_size=0)
-                table.remove(Query().name.map(fold).test(gone.__contains__))
-                table.insert_multiple(entries.values())
-        database.close()  # the one write, reached only if all went well
+            raise Refusal(f"Cannot write the library in {self.path.parent}: {reason(error)}.") from None

@@ -35,8 +35,11 @@ class FightScreen(Screen):
         self._quiet = False
         controller.file.touch()
         self._follow(None)
-        if controller.notice:
-            shell.say(controller.notice, "warn")
+        self._pass_on_notice()
+
+    def _pass_on_notice(self) -> None:
+        if notice := self.controller.take_notice():
+            self.shell.say(notice, "warn")
 
     @property
     def fight(self) -> Fight:
@@ -157,6 +160,7 @@ class FightScreen(Screen):
             self._page(line, reply.message)
         elif not reply.logged:
             self.shell.say(reply.message)
+        self._pass_on_notice()
 
     def _follow(self, before: Fight | None) -> None:
         self.roster.follow(before, self.fight)
@@ -321,8 +325,9 @@ class FightScreen(Screen):
 
     def tick(self) -> bool:
         """Chores wait for a quiet second."""
-        if self.controller.unsaved:
+        if self.controller.unsaved or self.controller.file.was_replaced():
             self.controller.save()
+            self._pass_on_notice()
             return True
         if self._quiet:
             self.controller.file.back_up()

@@ -7,6 +7,7 @@ from rules.errors import Refusal
 from rules.systems import TITLES, built_in
 from rules.text import printable
 from tracker.controller import Controller, sample_fight
+from tracker.storage import recovery
 from tracker.storage.folder import DamagedFight
 from tracker.storage.library import Library
 from tracker.ui.lines import BLANK, Line, footer, header, pad, paragraphs, plain, rule, sized
@@ -29,7 +30,7 @@ class FightsScreen(Screen):
         self._reload()
 
     def _reload(self, at: Path | None = None) -> None:
-        self._paths = self._folder.deleted() if self._in_trash else self._folder.files()
+        self._paths = recovery.copies(self._folder) if self._in_trash else self._folder.files()
         self._starts = [] if self._in_trash else _STARTS
         self._cursor.index = self._paths.index(at) if at in self._paths else 0
 
@@ -39,12 +40,15 @@ class FightsScreen(Screen):
         self._cursor.index = min(index, max(0, count - 1))
         shown = self._cursor.window(count, room)
         self._cursor.index = index
-        title = "Deleted fights" if self._in_trash else "Fights, the last played first"
+        title = (
+            "Deleted fights and other copies, the newest first" if self._in_trash else "Fights, the last played first"
+        )
         lines = [header("Turnkeeper", (), width), rule(title, width, f"{count:,}" if count > room else "")]
         self._rows = {}
         for number in shown:
             each, size = self._folder.summary(self._paths[number]), max(16, min(44, width - 55))
-            facts = (each.progress, "bad") if each.fault else (f"{pad(each.game, 19)}{each.progress}", "dim")
+            about = f"{recovery.origin(each.path)}, " if self._in_trash else pad(each.game, 19)
+            facts = (each.progress, "bad") if each.fault else (about + each.progress, "dim")
             self._add_row(lines, number, ((f"  {pad(each.name, size)} ", ""), facts), width)
         if not count:
             lines.append(plain("   None." if self._in_trash else "   None yet. Press Enter to play a sample.", "dim"))
@@ -72,6 +76,9 @@ class FightsScreen(Screen):
         keys = (("Enter", "open"), ("n", "new"), *own, ("u", "deleted"), ("L", "library"), ("q", "quit"))
         return [*lines, footer(keys, width)]
 
+    def is_typing(self) -> bool:
+        return self._naming is not None
+
     def key(self, key: str) -> None:
         count, index = len(self._paths), self._cursor.index
         path = self._paths[index] if index < count else None
@@ -90,7 +97,7 @@ class FightsScreen(Screen):
             self._reload()
         elif self._in_trash:
             if key == "enter" and path:
-                recovered, self._in_trash = self._folder.recover(path), False
+                recovered, self._in_trash = recovery.recover(self._folder, path), False
                 self._reload(recovered)
         elif key == "enter":
             self._open(path) if path else self.key(self._starts[index - count][0])
@@ -159,7 +166,7 @@ class FightsScreen(Screen):
         self.shell.push(FightScreen(self.shell, controller))
 
     def _restore(self, path: Path) -> None:
-        self._folder.restore_backup(path)
+        recovery.restore_backup(self._folder, path)
         self._open(path)
 
     def paste(self, text: str) -> None:

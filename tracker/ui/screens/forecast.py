@@ -57,6 +57,9 @@ class ForecastScreen(Screen):
         keys = (("m", "play ten times more"), ("Esc", "back")) if done else (("Esc", "cancel"),)
         return [header("Forecast", (), width), *sized(body, height - 2 - len(assumed)), *assumed, footer(keys, width)]
 
+    def is_typing(self) -> bool:
+        return False
+
     def key(self, key: str) -> None:
         if key == "m":
             self._play_more(9 * self._tally.fights)

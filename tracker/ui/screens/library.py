@@ -11,7 +11,8 @@ from tracker.commands.actions import SIDE
 from tracker.commands.words import quote
 from tracker.session import Session
 from tracker.storage.folder import blank
-from tracker.storage.library import SHELVES, Library, Shelf
+from tracker.storage.library import Library
+from tracker.storage.revisions import SHELVES, Shelf
 from tracker.ui.lines import Line, footer, header, pad, paragraphs, rule, sized
 from tracker.ui.screens import sheet_forms
 from tracker.ui.screens.form import Form, Texts
@@ -64,6 +65,7 @@ class LibraryScreen(Screen):
         keys = [("Enter", "use")] * bool(self._open_line) + [("^N", "new"), ("^E", "edit")]
         keys += [("^T", "attacks")] * (self._shelf == "creatures") + [
             ("Del", "delete"),
+            ("^Z", "undo"),
             ("Tab", "shelf"),
             ("Esc", "back"),
         ]
@@ -107,9 +109,13 @@ class LibraryScreen(Screen):
         if doomed:
             if key in ("y", "Y"):
                 self._library.change(delete=[(self._shelf, doomed)])
-                self.shell.say(f"Deleted {doomed}. Fights that have it keep it.")
+                self.shell.say(f"Deleted {doomed}. Fights that have it keep it, and Ctrl+Z brings it back.")
         elif key in ("escape", "ctrl+c"):
             self.shell.pop()
+        elif key == "ctrl+z":
+            self.shell.say(f"Undone. The library has {self._library.take_back()}; Ctrl+Y redoes the change.")
+        elif key == "ctrl+y":
+            self.shell.say(f"Redone. The library has {self._library.take_back(redo=True)}.")
         elif key == "tab":
             self._shelf, self._cursor.index = "gear" if self._shelf == "creatures" else "creatures", 0
         elif key == "enter" and self._open_line:
@@ -186,7 +192,7 @@ class LibraryScreen(Screen):
         session.fight.items = tuple(filter(None, [self._library.item(name)]))
 
         def keep(line: str) -> None:
-            item = session.rehearse(line).items[-1]
+            item = sheet_forms.defined_item(session, line)
             self._require_free("gear", item.name, name)
             self._library.change(gear=[item], delete=[("gear", name)])
             self.shell.say(f"Kept {item.name}.")

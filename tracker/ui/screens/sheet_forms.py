@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from rules import equipment, figures, sheets
-from rules.encounter import Combatant, Fight
+from rules.encounter import Combatant, Fight, Item
 from rules.errors import Refusal
 from rules.fields import Field, Kind, Values, whole, written
 from rules.numbers import shown
@@ -177,6 +177,12 @@ def attack_form(shell: Shell, session: Session, owners: Sequence[Combatant], nam
     )
 
 
+def defined_item(session: Session, line: str) -> Item:
+    """The item that a `gear` line would define."""
+    name = parse(session.scope(), line).args["name"]
+    return equipment.available(session.rehearse(line))[fold(name)]
+
+
 def item_form(shell: Shell, session: Session, name: str, submit: Submit) -> Form:
     system, scope = session.fight.system, session.scope()
     entries = [name_entry("a new item, or one to edit", name)]
@@ -186,7 +192,7 @@ def item_form(shell: Shell, session: Session, name: str, submit: Submit) -> Form
         return f"gear {quoted_name(texts)} {assignments(texts, entries, only_changed=False)}"
 
     def result(texts: Texts, width: int) -> list[Line]:
-        return paragraphs(system.describe_item(session.rehearse(line(texts)).items[-1]), width)
+        return paragraphs(system.describe_item(defined_item(session, line(texts))), width)
 
     items = [*(each for each in scope.items.values() if each not in system.catalogue or fold(each.name) == fold(name))]
     items += filter(None, [session.library.item(name)] if fold(name) not in scope.items else [])

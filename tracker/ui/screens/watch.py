@@ -1,40 +1,35 @@
 """The players' screen. It draws `players.view` and nothing else."""
 
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from pyfiglet import Figlet
 from rich.cells import cell_len
 
-from rules.errors import Refusal
 from rules.text import loose
 from tracker import players
-from tracker.storage import atomic
+from tracker.following import Follower
 from tracker.ui.lines import BLANK, Line, bar, beside, header, health_style, on, pad, paragraphs, plain, rule, sized
 from tracker.ui.shell import Screen, Shell
 
 _WORD_STYLES = {"unhurt": "good", "hurt": "good", "bloodied": "warn", "near death": "bad", "down": "dim"}
 _WIDE = 120
+_NO_FIGHT: dict[str, Any] = {"round": 0, "active": None, "next": None, "combatants": [], "log": []}
 
 
 class WatchScreen(Screen):
     tick_seconds = 0.1
 
-    def __init__(self, shell: Shell, path: Path) -> None:
+    def __init__(self, shell: Shell, follower: Follower) -> None:
         super().__init__(shell)
-        self._path, self._stamp, self._lost = path, atomic.stamp(path), False
-        self._seen = players.view(shell.folder.read(path).ledger)
+        self._follower = follower
+
+    @property
+    def _seen(self) -> dict[str, Any]:
+        return self._follower.view or _NO_FIGHT
 
     def tick(self) -> bool:
-        if (stamp := atomic.stamp(self._path)) == self._stamp:
-            return False
-        self._stamp = stamp
-        try:
-            self._seen, self._lost = players.view(self.shell.folder.read(self._path).ledger), False
-        except Refusal:  # its words could name what the players must not see
-            self._lost = True
-        return True
+        return self._follower.refresh()
 
     def key(self, key: str) -> None:
         if key in ("q", "ctrl+c"):
@@ -47,7 +42,7 @@ class WatchScreen(Screen):
         stage = players.stage(seen)
         top = [
             header(
-                stage, plain("the fight was renamed, deleted or damaged " if self._lost else "q quits ", "dim"), width
+                stage, plain("the fight was deleted or damaged " if self._follower.lost else "q quits ", "dim"), width
             )
         ]
         if seen["active"]:

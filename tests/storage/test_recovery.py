@@ -1,0 +1,129 @@
+"""Nothing destroys the only copy of a fight."""
+
+import sys
+
+import pytest
+
+from tests.helpers import THREE
+from tracker.storage import atomic, fights, recovery
+
+
+def casts(folder):
+    """The first combatant of each fight in the list."""
+    return {folder.summary(each).name: folder.read(each).ledger.fight.combatants[0].name for each in folder.files()}
+
+
+def closed(game, who, name="F"):
+    fight = game(lines=f"add {who} hp=9", name=name)
+    fight.controller.close()
+    return fight
+
+
+def test_restore_takes_the_newest_copy_and_offers_the_others(game, folder, cli):
+    folder.delete(closed(game, "Old").path)
+    closed(game, "New").path.unlink()
+    assert [row.split()[1] for row in cli("restore", "F", "--list").splitlines()[1:]] == ["backed", "deleted"]
+    assert "1  deleted" in cli("restore", "F")
+    assert casts(folder) == {"F": "New"}
+    cli("restore", "F")
+    assert casts(folder) == {"F": "New", "F 2": "Old"}
+    assert "no other copy" in cli("restore", "F", status=1)
+
+
+def test_restoring_an_older_copy_keeps_the_newer(game, folder, cli):
+    folder.delete(closed(game, "Old").path)
+    closed(game, "New").path.unlink()
+    cli("restore", "F", "--copy", 2)
+    cli("restore", "F")
+    assert casts(folder) == {"F": "Old", "F 2": "New"}
+
+
+@pytest.mark.parametrize("how", ["made", "renamed", "copied in by hand"])
+def test_a_fight_that_takes_a_lost_ones_name_leaves_its_backup(game, folder, cli, how):
+    lost = closed(game, "Old")
+    lost.path.unlink()
+    other = closed(game, "New", name="F" if how == "made" else "G")
+    if how == "renamed":
+        other.path = folder.rename(other.path, "F")
+    elif how == "copied in by hand":
+        other.path = other.path.rename(lost.path)
+    other.reopen()
+    other.play("damage New 1")
+    other.reopen()
+    cli("restore", "F")
+    assert sorted(casts(folder).values()) == ["New", "Old"]
+
+
+def test_ordinary_play_leaves_no_copies_lying_about(game, folder):
+    fight = game(lines=THREE)
+    for _ in range(3):
+        fight.play("damage A 1; undo; " + "heal A,B,C 1; " * 40)
+        fight.reopen()
+    assert recovery.copies(folder) == []
+
+
+def test_a_backup_is_replaced_only_by_a_file_that_loads(game, monkeypatch):
+    fight = game(lines=THREE)
+    fight.reopen()
+    good = fights.backup_path(fight.path).read_bytes()
+    monkeypatch.setattr(fights.Saved, "header", lambda saved: fights.Header(2, "f", "trinity", {}, 99, 0, 0, 0))
+    fight.play("start")
+    fight.controller.close()
+    assert fights.backup_path(fight.path).read_bytes() == good
+
+
+def test_a_linked_fight_is_written_through_and_every_copy_keeps_its_mode(game, folder, tmp_path):
+    fight, target = closed(game, "Orc"), tmp_path / "synced.json"
+    fight.path.rename(target)
+    fight.path.symlink_to(target)
+    target.chmod(0o600)
+    fight.path = folder.rename(fight.path, "G")
+    fight.reopen()
+    fight.play("damage Orc 4")
+    fight.controller.close()
+    assert fight.path.is_symlink()
+    assert fights.read(target).ledger.fight.combatants[0].hp == 5
+    copy = folder.copy(fight.path, "H")
+    modes = [each.stat().st_mode & 0o777 for each in (target, copy, fights.backup_path(fight.path))]
+    folder.delete(copy)
+    assert [*modes, recovery.copies(folder)[0].stat().st_mode & 0o777] == [0o600] * 4
+
+
+@pytest.mark.parametrize("then", ["play", "close"])
+def test_a_copy_that_arrives_while_the_fight_is_open_becomes_a_fight_of_its_own(game, folder, then):
+    theirs, ours = closed(game, "Theirs", name="G"), game(lines="add Ours hp=9", name="F")
+    theirs.path.replace(ours.path)
+    if then == "play":
+        ours.play("damage Ours 1")
+    ours.controller.close()
+    assert '"F other copy"' in ours.controller.notice
+    assert casts(folder) == {"F": "Ours", "F other copy": "Theirs"}
+
+
+def test_the_same_bytes_written_again_are_no_other_copy(game, folder):
+    fight = game(lines=THREE)
+    atomic.replace_file(fight.path, fight.path.read_bytes())
+    fight.play("start")
+    assert (fight.controller.notice, len(folder.files())) == ("", 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no fcntl")
+def test_on_macos_closing_empties_the_drives_cache(game, monkeypatch):
+    import fcntl
+
+    fight, calls = game(lines=THREE), []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda file, command: calls.append(command))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    fight.play("start")
+    assert calls == []
+    fight.controller.close()
+    assert calls == [51]
+
+
+def test_a_file_too_large_to_open_is_never_written(game, monkeypatch):
+    fight = game(lines=THREE)
+    monkeypatch.setattr(atomic, "LARGEST_FILE", fight.path.stat().st_size)
+    fight.controller.submit("start")
+    assert "could not be opened" in fight.controller.unsaved
+    assert fights.read(fight.path).ledger.history.position == 4

@@ -1,0 +1,99 @@
+import json
+from random import Random
+
+import pytest
+
+from tests.helpers import THREE
+from tracker import pages
+from tracker.changes import differences, replaced
+
+
+def test_steps_that_were_played_over_come_back_and_so_does_the_play_over_them(game):
+    fight = game(lines=f"{THREE}; start; damage B 1; damage B 2; damage B 4; undo; undo; next; damage C 5")
+    assert "undone lists" in fight.refused("redo")
+    fight.reopen()
+    assert "1. 2 steps after step 6: damage B 2; damage B 4" in fight.play("undone")
+    fight.play("undone 1")
+    assert (fight["B"]["hp"], fight["C"]["hp"], fight.turn) == (13, 20, (1, "A"))
+    fight.reopen()
+    fight.play("undone 1")
+    assert (fight["B"]["hp"], fight["C"]["hp"], fight.turn) == (19, 15, (1, "B"))
+    assert "no line of play 2" in fight.refused("undone 2")
+
+
+def test_every_state_that_a_fight_was_ever_in_can_be_reached_again(game):
+    fight, random, states = game(lines="add Ogre hp=1000000"), Random(1), set()
+    for _ in range(400):
+        history = fight.controller.ledger.history
+        moves = [f"damage Ogre {random.randint(1, 999)}"] * 3
+        moves += ["undo"] * 3 if history.position > 2 else []
+        moves += ["redo"] if history.position < len(history) else []
+        moves += [f"undone {random.randint(1, len(history.other_ends()))}"] if history.other_ends() else []
+        fight.play(random.choice(moves))
+        states.add(fight["Ogre"]["hp"])
+    fight.reopen()
+    ledger, reached = fight.controller.ledger, set()
+    assert any("packed" in page for page in ledger.history.pages.documents)
+    for last in [ledger.history.last, *ledger.history.other_ends()]:
+        ledger.switch_to(last)
+        while ledger.fight.combatants:
+            reached.add(fight["Ogre"]["hp"])
+            ledger.undo()
+    assert reached >= states
+
+
+def test_a_damaged_page_stops_only_the_steps_in_it(game):
+    fight = game(lines=f"{THREE}; " + "heal all 1; " * 100)
+    fight.controller.close()
+    saved = json.loads(fight.path.read_text())
+    saved["history"]["1"]["packed"] = saved["history"]["1"]["packed"][:100]
+    fight.path.write_text(json.dumps(saved))
+    fight.reopen()
+    fight.play("undo; start")
+    assert "damaged" in list(fight.controller.ledger.history.log_newest_first())[-1].text
+
+
+def test_a_full_history_refuses_the_action_and_still_undoes(game, monkeypatch):
+    fight = game(lines=THREE)
+    monkeypatch.setattr(pages, "MOST_BYTES", fight.controller.ledger.history.pages.size + 500)
+    assert "new fight" in fight.refused(f"set all note={'x' * 200}")
+    fight.play("undo")
+    assert fight.order == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "gear Coat{n} like=Jack",
+        "gear Coat{few} like=Jack cost={n}",
+        "move A after B; move B after A",
+        "move A before B; move C after A; move B before C",
+        "add N{n}; move N{n} after N{last}",
+    ],
+)
+def test_each_line_adds_as_much_to_the_history_as_the_one_before(game, line):
+    fight, sizes = game(lines=f"{THREE}; add N99"), []
+    for n in range(100, 220):
+        fight.play(line.format(n=n, last=n - 1, few=n % 50))
+        sizes.append(fight.controller.ledger.history.pages.size)
+    assert sizes[-1] - sizes[-31] < 1.5 * (sizes[30] - sizes[0])
+
+
+def test_moves_land_right_beside_whatever_came_before(game):
+    fight, random = game(lines="add Rat x6 hp=1 init=3; add Ox hp=1 init=9; start"), Random(2)
+    for _ in range(300):
+        order, (who, other), after = fight.order, random.sample(fight.order, 2), random.random() < 0.5
+        order.remove(who)
+        order.insert(order.index(other) + after, who)
+        fight.play(f'move "{who}" {"after" if after else "before"} "{other}"')
+        assert fight.order == order
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_a_difference_leads_from_either_list_to_the_other(seed):
+    random = Random(seed)
+    one, other = ({"list": random.choices("ab", k=random.randint(0, 4))} for _ in range(2))
+    forth, back = one, other
+    for path, before, after in differences((), one, other):
+        forth, back = replaced(forth, path, before, after), replaced(back, path, after, before)
+    assert (forth, back) == (other, one)

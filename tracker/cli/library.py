@@ -1,0 +1,21 @@
+"""`library`."""
+
+from argparse import Namespace
+
+from rules.text import printable
+from tracker.games import find_game
+from tracker.storage.folder import Folder
+from tracker.storage.library import Library
+
+
+def changes(folder: Folder, options: Namespace) -> None:
+    library = Library(folder.path, find_game(options.game))
+    if options.undo is not None:
+        print(printable(f"Taken back. The library has {library.take_back(options.undo)}."))
+        return
+    revisions = library.revisions()
+    for number, each in reversed(revisions.items()):
+        cause = f" (taking back {each.takes_back})" if each.takes_back else ""
+        print(printable(f"{number:>4}  {each.what}{cause}"))
+    if not revisions:
+        print("No change to this library is on record.")

@@ -1,0 +1,109 @@
+"""Copies of fights that were deleted, lost or set aside, and bringing one back. That never overwrites another."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from rules.errors import Refusal, quoted
+from rules.text import fold, printable
+from tracker.storage import atomic, fights
+from tracker.storage.folder import DamagedFight, Folder, newest_first
+
+
+def copies(folder: Folder) -> list[Path]:
+    """Those of every fight, the newest first. The backup of a sound fight is not among them."""
+    backups = folder.path.glob("backups/*.bak")
+    needed = [each for each in backups if not _original(folder, each).exists()]
+    return newest_first([*folder.path.glob("trash/*.old"), *folder.path.glob("damaged/*.old"), *needed])
+
+
+def _original(folder: Folder, copy: Path) -> Path:
+    stem = copy.stem if copy.suffix == ".bak" else copy.stem.rpartition(".")[0]
+    return folder.path / f"{stem}.json"
+
+
+def copies_of(folder: Folder, name: str) -> list[Path]:
+    """The newest first, and those that cannot be opened last."""
+    path = folder.path_for(name)
+    with suppress(Refusal):
+        path = folder.find(name)
+    found = [each for each in copies(folder) if fold(_original(folder, each).stem) in (fold(path.stem), fold(name))]
+    if path.exists() and folder.summary(path).fault and fights.backup_path(path).exists():
+        found.insert(0, fights.backup_path(path))
+    return sorted(found, key=lambda each: bool(folder.summary(each).fault))
+
+
+def origin(copy: Path) -> str:
+    """`deleted 2027-01-02 13:20`."""
+    how = {"trash": "deleted", "damaged": "set aside", "backups": "backed up"}[copy.parent.name]
+    stamp = atomic.stamp(copy)
+    return f"{how} {datetime.fromtimestamp(stamp[1] / 1e9):%Y-%m-%d %H:%M}" if stamp else how
+
+
+def restore(folder: Folder, name: str, number: int = 1) -> str:
+    """Brings back one of `copies_of`, and says what was done."""
+    found = copies_of(folder, name)
+    with suppress(DamagedFight):  # a file of a newer release is not to be replaced by its backup
+        if folder.path_for(name).exists():
+            folder.read(folder.path_for(name))
+    if not found:
+        raise Refusal(f"There is no other copy of a fight called {quoted(name)}; to go back a step, undo in it.")
+    if not 1 <= number <= len(found):
+        raise Refusal(f"There is no copy {number} of {quoted(name)}; see them with --list.")
+    copy = found[number - 1]
+    if copy.suffix == ".bak" and _original(folder, copy).exists():
+        kept = restore_backup(folder, _original(folder, copy))
+        return f"Restored the last good backup; the damaged file is kept as {kept}"
+    if fault := folder.summary(copy).fault:
+        raise Refusal(f"{printable(str(copy))} cannot be opened, and is left as it is: {fault}")
+    how = origin(copy)
+    return f'Recovered "{folder.summary(recover(folder, copy)).name}", as {how}'
+
+
+def recover(folder: Folder, copy: Path) -> Path:
+    """Under its own name, or with a number if that is in use."""
+    try:
+        saved = fights.read(copy)
+    except Refusal as refusal:
+        raise Refusal(f"{printable(str(copy))} cannot be opened, and is left as it is: {refusal}") from None
+    if copy.suffix == ".bak":
+        copy = atomic.move_aside(copy, folder.path / "trash")
+    saved.name = folder.free_name(saved.name)
+    path = folder.create(saved, like=copy)
+    copy.unlink()
+    return path
+
+
+def restore_backup(folder: Folder, path: Path) -> Path:
+    """Returns where the damaged file is kept."""
+    with folder.changing(path):
+        try:
+            folder.read(path)
+        except DamagedFight as damage:
+            if not damage.has_backup:
+                raise
+        else:
+            raise Refusal(f"{printable(path.name)} is not damaged; to go back a step, open it and undo.")
+        good = fights.backup_path(path).read_bytes()
+        kept = atomic.keep_copy(path, folder.path / "damaged")
+        atomic.replace_file(path, good)
+        return kept
+
+
+def keep_replacement(folder: Folder, path: Path, name: str) -> str:
+    """For a file that was replaced while its fight was open. Returns what to tell the GM."""
+    try:
+        kept = atomic.keep_copy(path, folder.path / "damaged")
+    except OSError:
+        raise Refusal("The file was changed by something else, and no copy of it can be made.") from None
+    try:
+        other = fights.read(kept)
+        other.name = folder.free_name(f"{name[:43].strip()} other copy")
+        folder.create(other, like=path)
+    except Refusal:
+        return printable(f"This fight's file was changed by something else. What was in it is kept as {kept}")
+    with suppress(OSError):
+        kept.unlink()
+    return (
+        f'Another copy of this fight arrived. You are playing on in yours; that one is in the list as "{other.name}".'
+    )
