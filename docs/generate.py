@@ -9,11 +9,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from rules.fields import written
-from rules.systems import TITLES, built_in
+from rules.games import TITLES, built_in
+from rules.model.fields import written
 from tracker.cli.arguments import build_parser
 from tracker.commands.table import commands
-from tracker.controller import Controller, sample_fight
+from tracker.fight.controller import Controller, sample_fight
 from tracker.storage.folder import Folder
 from tracker.ui.app import Turnkeeper
 from tracker.ui.keymap import ACTIONS, key_label

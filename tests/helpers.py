@@ -3,14 +3,14 @@
 import orjson
 import pytest
 
-from rules import odds
+from rules.analysis import odds
 from rules.errors import Refusal
-from rules.figures import attacks
-from rules.systems import TITLES
-from tracker import players
-from tracker.controller import Controller, sample_fight
-from tracker.games import find_game
-from tracker.state import state
+from rules.games import TITLES
+from rules.model.figures import attacks
+from tracker.fight.controller import Controller, sample_fight
+from tracker.storage.games import find_game
+from tracker.views import players
+from tracker.views.state import state
 
 GAMES = list(TITLES)
 THREE = "add A hp=20 init=20 party; add B hp=20 init=15; add C hp=20 init=10"

@@ -1,5 +1,5 @@
 from tests.helpers import THREE
-from tracker.following import Follower
+from tracker.fight.following import Follower
 
 
 def names(follower):

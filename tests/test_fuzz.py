@@ -8,17 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.dice import parse_dice
+from rules.dice.expressions import parse_dice
 from rules.errors import Refusal
-from rules.systems import built_in, from_source
+from rules.games import built_in, from_source
 from tests.helpers import GAMES
-from tests.rules.systems.test_custom import SHIELDS, SOAK
-from tracker import exporting, players
-from tracker.commands.completion import complete
+from tests.rules.games.test_custom import SHIELDS, SOAK
 from tracker.commands.table import commands
-from tracker.controller import sample_fight
-from tracker.session import Session
+from tracker.fight import exporting
+from tracker.fight.controller import sample_fight
+from tracker.fight.session import Session
+from tracker.language.completion import complete
 from tracker.storage import fights
+from tracker.views import players
 
 SAMPLES = Path(__file__).parent / "exchange" / "samples"
 ODD = [
@@ -76,8 +77,8 @@ def test_dice(text):
 @given(data=st.data())
 def test_commands(folder, system, data):
     session = Session(sample_fight(folder, "f", built_in(system)), folder, seed=1)
-    table = commands(session.fight.system)
-    names = [who.name for who in session.fight.combatants] + [item.name for item in session.fight.system.catalogue[:3]]
+    table = commands(session.fight.game)
+    names = [who.name for who in session.fight.combatants] + [item.name for item in session.fight.game.catalogue[:3]]
     words = st.sampled_from(
         [*ODD, *names, *names, "with", "by", "force", "all", "x3", "+2", "before", "g1-3", "reactions"]
     )

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from tests.helpers import THREE
-from tracker import pages
-from tracker.changes import differences, replaced
+from tracker.record import pages
+from tracker.record.changes import differences, replaced
 
 
 def test_steps_that_were_played_over_come_back_and_so_does_the_play_over_them(game):

@@ -5,14 +5,14 @@ from random import Random
 import pytest
 
 from rules.errors import Refusal
-from rules.fields import Kind
+from rules.model.fields import Kind
 from tests.helpers import GAMES, THREE
-from tests.rules.systems.test_custom import SHIELDS, SOAK
+from tests.rules.games.test_custom import SHIELDS, SOAK
 from tracker.commands.table import commands
-from tracker.commands.words import quote
-from tracker.session import Session
-from tracker.state import state
+from tracker.fight.session import Session
+from tracker.language.words import quote
 from tracker.storage.library import Library
+from tracker.views.state import state
 
 NUMBERS = ["1000000", "-1000000", "999999", "0", "1", "-1", "7"]
 DICE = [*NUMBERS, "1000d1000", "1d6+1000000", "1d6-1000000", "+".join(["d2"] * 33), "+".join(["d2"] * 25)]
@@ -64,7 +64,7 @@ LINES = (
 
 
 def random_line(random, session):
-    system, pick = session.fight.system, random.choice
+    system, pick = session.fight.game, random.choice
     names = [quote(who.name) for who in session.fight.combatants] or ["nobody"]
     items = [item.name for item in session.scope().items.values()] or ["nothing"]
     line = pick(LINES).format(
@@ -101,7 +101,7 @@ def test_whatever_is_committed_loads(game, folder, system, seed):
         assert (again.ledger.documents, again.notice) == (fight.controller.ledger.documents, "")
         assert state(again.fight, again.question) == fight.state
     assert accepted > 120
-    library = Library(folder.path, fight.fight.system)
+    library = Library(folder.path, fight.fight.game)
     assert all(library.creature(name) for name in library.search("creatures", ""))
     while again.ledger.history.position:
         again.ledger.undo()
@@ -129,5 +129,5 @@ def test_the_longest_notes_on_the_largest_fight_still_open(game):
 
 def test_a_result_that_could_not_be_opened_is_refused(game, monkeypatch):
     fight = game(lines=THREE)
-    monkeypatch.setattr("rules.health.lose", lambda fight, who, amount: setattr(who, "hp", 99))
+    monkeypatch.setattr("rules.combat.health.lose", lambda fight, who, amount: setattr(who, "hp", 99))
     assert "more HP than the maximum" in fight.refused("damage A 1")

@@ -10,11 +10,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from rules import turns
+from rules.combat import turns
 from rules.errors import Refusal
 from tests.helpers import GAMES, Game
-from tests.rules.systems.test_custom import SOAK
-from tracker.documents import COMBATANT, STATE
+from tests.rules.games.test_custom import SOAK
+from tracker.record.documents import COMBATANT, STATE
 from tracker.storage.folder import Folder
 
 # Foes' figures and notes are made to stand out, so that a leak of one can be found.
@@ -60,7 +60,7 @@ class RandomFight(RuleBasedStateMachine):
 
     @rule(template=st.sampled_from(LINES), picks=st.tuples(*[st.integers(0, 50)] * 3))
     def act(self, template, picks):
-        system, names = self.game.fight.system, self.game.order or ["nobody"]
+        system, names = self.game.fight.game, self.game.order or ["nobody"]
         a, b = (f'"{names[each % len(names)]}"' for each in picks[:2])
         item, pool = system.catalogue[picks[2] % len(system.catalogue)].name, system.pools[0].name
         line = template.format(a=a, b=b, n=picks[2] % 20 + 1, item=item, pool=pool)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rules import health
+from rules.combat import health
 from rules.errors import Refusal
 from tests.helpers import THREE
 

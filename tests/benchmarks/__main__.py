@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from rules.systems import TITLES
+from rules.games import TITLES
 from tests.benchmarks import fixtures
 from tests.benchmarks.fixtures import name_of
 from tests.terminal.pty_driver import Terminal, active, has, turnkeeper
-from tracker.controller import Controller
+from tracker.fight.controller import Controller
 from tracker.storage.folder import Folder
 
 FLOOR = """

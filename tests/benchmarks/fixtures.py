@@ -3,9 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from rules.systems import built_in
-from tracker.controller import sample_fight
-from tracker.session import Session
+from rules.games import built_in
+from tracker.fight.controller import sample_fight
+from tracker.fight.session import Session
 from tracker.storage.library import Library
 
 # Each has a choice to make when attacked, where the game has one.

@@ -1,6 +1,6 @@
 import pytest
 
-from tracker.commands.completion import complete
+from tracker.language.completion import complete
 
 
 @pytest.mark.parametrize(

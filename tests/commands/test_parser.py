@@ -1,8 +1,8 @@
 import pytest
 
-from tracker.commands.parser import attempts, parse
 from tracker.commands.table import commands
-from tracker.commands.words import split
+from tracker.language.parser import attempts, parse
+from tracker.language.words import split
 
 CAST = (
     'add Goblin; add Goblin x3; add Guard 2; add Orc; add Orc Chief; add Dragon 6; add Éowyn 龍 party; add "Task Force"'
@@ -165,4 +165,4 @@ def test_a_long_move_is_read_in_few_ways(game):
     fight = game(lines="add Rat x400")
     scope = fight.controller.scope()
     words = split(", ".join(f"r{n}" for n in range(2, 400)) + " before r1")
-    assert len(list(attempts(scope, commands(fight.fight.system)["move"].slots, words))) < 100
+    assert len(list(attempts(scope, commands(fight.fight.game)["move"].slots, words))) < 100

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.helpers import GAMES, THREE
-from tracker import exporting
+from tracker.fight import exporting
 
 OWN_GEAR = {
     "trinity": "gear Sun, +2 like=Fullplate attunement=2; equip Imp Sun, +2 attuned",

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from rules.dice import parse_dice
+from rules.dice.expressions import parse_dice
+from rules.dice.weights import weights
 from rules.errors import NoOdds, Refusal
 from rules.numbers import parse_number, parse_whole, percent, shown
-from rules.weights import weights
 
 
 @pytest.mark.parametrize(

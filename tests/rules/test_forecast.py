@@ -1,8 +1,8 @@
 import pytest
 
-from rules import forecast
+from rules.analysis import forecast
 from rules.errors import NoOdds
-from tracker import forecasting
+from tracker.fight import forecasting
 
 ONE_BLOW = "hp=1 damage=1"
 

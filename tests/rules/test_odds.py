@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from icepool import Die, d, highest, lowest
 
-from rules import advice
+from rules.analysis import advice
 from rules.errors import NoOdds
 from rules.numbers import shown
 
@@ -141,7 +141,7 @@ def test_advice_counts_a_reaction_only_once(game):
 )
 def test_advice_flags_what_an_item_would_cost(game, system, stats, item, warning):
     fight = game(system, f"add A hp=9 {stats}")
-    fittings = advice.try_on(fight.fight, fight.who("A"), fight.fight.system.catalogue)
+    fittings = advice.try_on(fight.fight, fight.who("A"), fight.fight.game.catalogue)
     assert next(each.warnings for each in fittings if each.item.name == item) == [warning]
 
 

@@ -7,10 +7,10 @@ import pytest
 from tinydb import TinyDB
 
 from rules.errors import Refusal
-from rules.systems import built_in
+from rules.games import built_in
 from tests.helpers import THREE
-from tracker import paths
-from tracker.controller import Controller
+from tracker.fight.controller import Controller
+from tracker.files import paths
 from tracker.storage import recovery
 
 
@@ -186,7 +186,7 @@ def test_the_folder_never_depends_on_the_current_directory(monkeypatch, tmp_path
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("TURNKEEPER_SAVES", raising=False)
     assert paths.saves_folder(None) == Path(__file__).resolve().parents[2] / "saves"
-    monkeypatch.setattr(paths, "__file__", str(tmp_path / "site-packages" / "tracker" / "paths.py"))
+    monkeypatch.setattr(paths, "__file__", str(tmp_path / "site-packages" / "tracker" / "files" / "paths.py"))
     assert paths.saves_folder(None).name == "turnkeeper"
     monkeypatch.setenv("TURNKEEPER_SAVES", str(tmp_path / "mine"))
     assert paths.saves_folder(None) == tmp_path / "mine"

@@ -1,7 +1,7 @@
 from concurrent.futures import ProcessPoolExecutor
 
-from rules.encounter import Combatant, Sheet
-from rules.systems import built_in
+from rules.games import built_in
+from rules.model.encounter import Combatant, Sheet
 from tracker.storage.library import Library
 
 

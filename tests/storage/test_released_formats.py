@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import GAMES
-from tracker.controller import Controller
-from tracker.state import state
+from tracker.fight.controller import Controller
+from tracker.views.state import state
 
 SAVES = Path(__file__).parents[1] / "saves"
 FORMATS = sorted(SAVES.glob("format-*"))

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.helpers import GAMES
-from tests.rules.systems.test_custom import SOAK
+from tests.rules.games.test_custom import SOAK
 
 
 def fill(screen, **texts):

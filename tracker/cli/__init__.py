@@ -8,8 +8,8 @@ from importlib import import_module
 from rules.errors import Refusal
 from tracker.cli import streams
 from tracker.cli.arguments import read_arguments
-from tracker.faults import reason, report_bug
-from tracker.paths import saves_folder
+from tracker.files.faults import reason, report_bug
+from tracker.files.paths import saves_folder
 
 
 def main() -> None:

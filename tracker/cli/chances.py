@@ -5,22 +5,24 @@ import sys
 import textwrap
 from argparse import Namespace
 
-from rules import figures, forecast, sheets
-from rules.encounter import Combatant
+from rules.analysis import forecast
+from rules.analysis.odds import odds as work_out
+from rules.combat import sheets
 from rules.errors import Refusal, listed
+from rules.model import figures
+from rules.model.encounter import Combatant
 from rules.numbers import percent
-from rules.odds import odds as work_out
-from tracker import forecasting
 from tracker.cli.output import print_json
-from tracker.commands.lookup import Scope, pick
-from tracker.commands.words import Word
+from tracker.fight import forecasting
+from tracker.language.lookup import Scope, pick
+from tracker.language.words import Word
 from tracker.storage.folder import Folder
 from tracker.storage.library import Library
 
 
 def odds(folder: Folder, options: Namespace) -> None:
     fight = folder.read(folder.find(options.fight)).ledger.fight
-    scope = Scope(fight, Library(folder.path, fight.system), folder)
+    scope = Scope(fight, Library(folder.path, fight.game), folder)
     attacker, target = _one(scope, options.attacker), _one(scope, options.target)
     attacks = {each.name: each for each in figures.attacks(fight, attacker)}
     name = (

@@ -6,24 +6,25 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from rules import conditions, figures, pools
-from rules.encounter import Combatant, Fight
-from tracker import players
+from rules.combat import conditions, pools
+from rules.model import figures
+from rules.model.encounter import Combatant, Fight
 from tracker.cli.output import print_json
-from tracker.commands.replies import ask
-from tracker.controller import sample_fight
-from tracker.games import find_game
-from tracker.session import Session
-from tracker.state import state
+from tracker.fight.controller import sample_fight
+from tracker.fight.session import Session
+from tracker.language.replies import ask
 from tracker.storage import recovery
 from tracker.storage.folder import Folder
+from tracker.storage.games import find_game
+from tracker.views import players
+from tracker.views.state import state
 
 
 def new(folder: Folder, options: Namespace) -> None:
-    system = find_game(options.system)
-    saved = sample_fight(folder, options.fight, system) if options.sample else folder.new(options.fight, system)
+    game = find_game(options.system)
+    saved = sample_fight(folder, options.fight, game) if options.sample else folder.new(options.fight, game)
     folder.create(saved)
-    print(f'Created "{saved.name}" ({system.title}) in {folder.path}')
+    print(f'Created "{saved.name}" ({game.title}) in {folder.path}')
 
 
 def show(folder: Folder, options: Namespace) -> None:
@@ -37,19 +38,19 @@ def show(folder: Folder, options: Namespace) -> None:
     if options.json:
         print_json(state(fight, question))
         return
-    print(f"{saved.name} · {fight.system.title} · {fight.stage}")
-    heads = fight.system.column_heads
+    print(f"{saved.name} · {fight.game.title} · {fight.stage}")
+    heads = fight.game.column_heads
     _print_table([["", "Init", "Name", "HP", *heads, "Status"], *(_row(fight, who) for who in fight.combatants)])
     if question:
         print(f"? {ask(question)}")
 
 
 def _row(fight: Fight, who: Combatant) -> list[str]:
-    system = fight.system
+    game = fight.game
     numbers = [
         figures.hp_text(fight, who),
-        *(figures.defense_text(fight, who, each.name) for each in system.defenses),
-        *(str(pools.ready(fight, who, each.name)) for each in system.pools),
+        *(figures.defense_text(fight, who, each.name) for each in game.defenses),
+        *(str(pools.ready(fight, who, each.name)) for each in game.pools),
     ]
     start = ["▶" * (who.id == fight.active), "" if who.initiative is None else str(who.initiative), who.name]
     status = ["party"] * (who.side == "party") + conditions.status(fight, who)

@@ -4,30 +4,30 @@ from argparse import Namespace
 from contextlib import closing, suppress
 from pathlib import Path
 
-from rules import systems
-from rules.encounter import Fight, FightState
 from rules.errors import Refusal, listed
-from rules.system import System
-from tracker import exporting
+from rules.games import TITLES, built_in
+from rules.model.encounter import Fight, FightState
+from rules.model.game import Game
 from tracker.cli.script import play_line
 from tracker.commands import importing
 from tracker.commands.entries import Fitter
-from tracker.commands.lookup import Scope
-from tracker.commands.words import quote
-from tracker.controller import Controller
 from tracker.exchange.files import read_file
 from tracker.exchange.rows import Contents
-from tracker.games import find_game
-from tracker.session import Session
+from tracker.fight import exporting
+from tracker.fight.controller import Controller
+from tracker.fight.session import Session
+from tracker.language.lookup import Scope
+from tracker.language.words import quote
 from tracker.storage.folder import Folder
+from tracker.storage.games import find_game
 from tracker.storage.library import Library
 
 
 def import_file(folder: Folder, options: Namespace) -> int:
     if not options.into:
         contents = read_file(Path(options.file), options.encoding)
-        system = find_game(options.system) if options.system else _likely_game(folder, contents)
-        print(importing.to_library(_scope(folder, system), contents, options.encounter, options.force))
+        game = find_game(options.system) if options.system else _likely_game(folder, contents)
+        print(importing.to_library(_scope(folder, game), contents, options.encounter, options.force))
         return 0
     given = {"encounter": options.encounter, "encoding": options.encoding}
     line = " ".join(["import", quote(options.file), *(f"{key}={quote(text)}" for key, text in given.items() if text)])
@@ -37,19 +37,19 @@ def import_file(folder: Folder, options: Namespace) -> int:
         return 0 if play_line(controller, f"{line} force" if options.force else line) else 1
 
 
-def _scope(folder: Folder, system: System) -> Scope:
-    return Scope(Fight.of(FightState(), system, []), Library(folder.path, system), folder)
+def _scope(folder: Folder, game: Game) -> Scope:
+    return Scope(Fight.of(FightState(), game, []), Library(folder.path, game), folder)
 
 
-def _likely_game(folder: Folder, contents: Contents) -> System:
+def _likely_game(folder: Folder, contents: Contents) -> Game:
     """The one with a place for most of the columns. The game last played wins a tie if all of them fit it."""
-    games, played = {key: systems.built_in(key) for key in systems.TITLES}, []
+    games, played = {key: built_in(key) for key in TITLES}, []
     for each in folder.recent():
         with suppress(Refusal):
-            games[each.system] = games.get(each.system) or folder.read(each.path).ledger.fight.system
+            games[each.system] = games.get(each.system) or folder.read(each.path).ledger.fight.game
             played.append(each.system)
     keys = {cell.key for row in importing.rows_for_library(contents, None)[0] for cell in row.cells}
-    fitters = {key: Fitter(_scope(folder, system)) for key, system in games.items()}
+    fitters = {key: Fitter(_scope(folder, game)) for key, game in games.items()}
     placed = {key: sum(fitter.columns.find(each)[0] is not None for each in keys) for key, fitter in fitters.items()}
     best = [key for key in games if placed[key] == max(placed.values())]
     last = [key for key in played[:1] if placed[key] == len(keys)]

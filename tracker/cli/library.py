@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from rules.text import printable
-from tracker.games import find_game
 from tracker.storage.folder import Folder
+from tracker.storage.games import find_game
 from tracker.storage.library import Library
 
 

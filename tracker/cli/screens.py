@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from rules.errors import Refusal
-from tracker.controller import Controller
+from tracker.fight.controller import Controller
 from tracker.storage.folder import Folder
 from tracker.ui.app import Turnkeeper
 from tracker.ui.screens.fight import FightScreen
@@ -25,7 +25,7 @@ def open_fight(folder: Folder, options: Namespace) -> int:
 
 
 def watch(folder: Folder, options: Namespace) -> int:
-    from tracker.following import Follower
+    from tracker.fight.following import Follower
     from tracker.ui.screens.watch import WatchScreen
 
     app = Turnkeeper(folder)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from rules.errors import Refusal
 from tracker.cli.output import print_json
-from tracker.commands.replies import ask
-from tracker.controller import Controller
-from tracker.state import state
+from tracker.fight.controller import Controller
+from tracker.files.textfiles import read_text
+from tracker.language.replies import ask
 from tracker.storage.folder import Folder
-from tracker.textfiles import read_text
+from tracker.views.state import state
 
 _LARGEST_SCRIPT = 20_000_000
 

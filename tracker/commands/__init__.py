@@ -1,1 +1,1 @@
-"""The command language: one table of commands feeds the parser, completion, help and the manual."""
+"""The commands. One table of them feeds the parser, completion, help and the manual."""

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from rules import attack as attacking
-from rules import conditions, equipment, figures, health, initiative, pools, roster, sheets, turns
-from rules.dice import parse_dice
-from rules.encounter import Attack, Combatant, Condition, Fight, Item, Sheet, Side
+from rules.combat import attack as attacking
+from rules.combat import conditions, equipment, health, initiative, pools, roster, sheets, turns
+from rules.dice.expressions import parse_dice
+from rules.engine.play import Play
 from rules.errors import Refusal
-from rules.fields import Field, Fields, Kind, Values, by_name, changed, choice, flag, written
-from rules.play import Play
+from rules.model import figures
+from rules.model.encounter import Attack, Combatant, Condition, Fight, Item, Sheet, Side
+from rules.model.fields import Field, Fields, Kind, Values, by_name, changed, choice, flag, written
 from rules.text import clean_name, fold
-from tracker import documents
-from tracker.commands.slots import Args
-from tracker.documents import ITEM
+from tracker.language.slots import Args
+from tracker.record import documents
+from tracker.record.documents import ITEM
 
 Action = Callable[[Play, Args], None]
 _SIDE_WORDS = dict.fromkeys(("foes", "enemy", "monster"), "foe") | dict.fromkeys(("pc", "player", "ally"), "party")
@@ -76,7 +77,7 @@ def _only(values: Values, fields: Fields) -> Values:
 
 
 def _stats_and_gear(fight: Fight, values: Values) -> tuple[Values, list[Item] | None]:
-    stats = _only(values, fight.system.stats)
+    stats = _only(values, fight.game.stats)
     gear = stats.pop("gear", None)
     return stats, None if gear is None else [ITEM.load(each) for each in gear]
 
@@ -87,11 +88,11 @@ def recruit(fight: Fight, args: Args) -> roster.Recruit:
     side: Side | None = values.get("side") or ("party" if values.get("party") else "foe" if values.get("foe") else None)
     if (values.get("party") and side != "party") or (values.get("foe") and side != "foe"):
         raise Refusal("That names both sides; type party or foe.")
-    kept = documents.load_combatant(fight.system, args["kept"]) if args.get("kept") else None
+    kept = documents.load_combatant(fight.game, args["kept"]) if args.get("kept") else None
     if args.get("count", 1) < 1:
         raise Refusal("That would add nobody; type x1 or more.")
     attacks = [Attack(each["name"], each["fields"]) for each in args.get("attacks", ())]
-    if (first := changed({}, _only(values, fight.system.attack_fields))) or values.get("attack"):
+    if (first := changed({}, _only(values, fight.game.attack_fields))) or values.get("attack"):
         attacks.append(Attack(clean_name(values.get("attack") or "Strike"), first))
     return roster.Recruit(
         clean_name(args["name"]),
@@ -133,7 +134,7 @@ def rename(play: Play, args: Args) -> None:
 
 
 def bring(play: Play, args: Args) -> None:
-    roster.bring(play, [documents.load_combatant(play.fight.system, each) for each in args["party"]])
+    roster.bring(play, [documents.load_combatant(play.fight.game, each) for each in args["party"]])
 
 
 def weapon(play: Play, args: Args) -> None:
@@ -186,15 +187,13 @@ def planned_attacks(fight: Fight, args: Args) -> tuple[list[tuple[Combatant, Att
         chosen = next((each for each in known if fold(each.name) == fold(args.get("with") or known[0].name)), None)
         if chosen is None:
             raise Refusal(f"{who.name} has no {args['with']}; leave out with, or name other attackers.")
-        planned.append(
-            (who, attacking.adjusted(chosen, _only(values, fight.system.attack_fields), args.get("plus", 0)))
-        )
+        planned.append((who, attacking.adjusted(chosen, _only(values, fight.game.attack_fields), args.get("plus", 0))))
     return planned, bool(values.get("adv")) - bool(values.get("dis"))
 
 
 def attack(play: Play, args: Args) -> None:
     planned, edge = planned_attacks(play.fight, args)
-    for _, each in planned if _only(args["fields"], play.fight.system.attack_fields) else ():
+    for _, each in planned if _only(args["fields"], play.fight.game.attack_fields) else ():
         sheets.check_attack(play, each)
     attacking.volley(play, planned, _targets(play, args), edge)
 
@@ -227,7 +226,7 @@ def condition(play: Play, args: Args) -> None:
     owners = named(fight, values.get("of") or ())
     if len(owners) > 1:
         raise Refusal("A timer follows one combatant; name one after of=.")
-    effects = changed({}, _only(values, fight.system.effect_fields))
+    effects = changed({}, _only(values, fight.game.effect_fields))
     for who in _targets(play, args):
         timer = conditions.make_timer(fight, who, args["count"], values.get("until"), owners[0] if owners else None)
         conditions.impose(play, who, Condition(args["name"].lower(), effects, timer))
@@ -256,8 +255,8 @@ def dice(play: Play, args: Args) -> None:
 
 def rule(play: Play, args: Args) -> None:
     fight = play.fight
-    fight.system = fight.system.under(changed(fight.house_rules, args["fields"]))
-    fight.house_rules = fight.system.house
+    fight.game = fight.game.under(changed(fight.house_rules, args["fields"]))
+    fight.house_rules = fight.game.house
     health.stop_at_zero(fight)
     for name in args["fields"]:
         play.tell("note", "House rule {0} is now {1}", name, written(fight.house_rules[name]))

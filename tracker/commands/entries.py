@@ -10,23 +10,23 @@ from functools import cached_property
 
 import orjson
 
-from rules import roster
-from rules.answers import rehearsal_table
-from rules.encounter import Attack, Fight, FightState
+from rules.combat import roster
+from rules.combat.sheets import check_attack
+from rules.engine.answers import rehearsal_table
+from rules.engine.play import Play
 from rules.errors import Refusal, listed, quoted
-from rules.fields import Field, Kind, by_name, whole
-from rules.play import Play
-from rules.sheets import check_attack
+from rules.model.encounter import Attack, Fight, FightState
+from rules.model.fields import Field, Kind, by_name, whole
 from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
-from tracker import documents
 from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, recruit
-from tracker.commands.lookup import Scope
-from tracker.commands.slots import Args
-from tracker.documents import COMBATANT
 from tracker.exchange.headers import Columns
 from tracker.exchange.rows import Cell, Row
 from tracker.exchange.set_aside import FIGURE_KINDS, Placed, sort_out
 from tracker.exchange.stat_block import unpacked
+from tracker.language.lookup import Scope
+from tracker.language.slots import Args
+from tracker.record import documents
+from tracker.record.documents import COMBATANT
 
 _MOST_FAULTS = 20
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}")  # a spreadsheet's number format
@@ -67,7 +67,7 @@ class Fitter:
     def report(self) -> list[str]:
         lines = list(dict.fromkeys(self.remarks))
         if self.unplaced:
-            title = self.scope.fight.system.title
+            title = self.scope.fight.game.title
             lines.append(f"{title} has no place for {listed(self.unplaced, 'or', 30)}: kept in the notes.")
         for reason, names in self.set_aside.items():
             lines.append(
@@ -86,8 +86,8 @@ class Fitter:
 
     @cached_property
     def columns(self) -> Columns:
-        system = self.scope.fight.system
-        return Columns(system.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS, system.attack_fields | by_name(ATTACK_NAME))
+        game = self.scope.fight.game
+        return Columns(game.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS, game.attack_fields | by_name(ATTACK_NAME))
 
     def _cells(self, row: Row) -> Iterator[tuple[Cell, Field | None, int]]:
         columns = [self.columns.find(cell.key)[0] for cell in row.cells]
@@ -170,7 +170,7 @@ class Fitter:
         except (orjson.JSONDecodeError, AttributeError):
             raise Refusal(f"{quoted(text)} is not as export writes it; empty the cell.") from None
         for each in definitions:
-            self.scope.items[fold(each["name"])] = documents.load_item(self.scope.fight.system, each)
+            self.scope.items[fold(each["name"])] = documents.load_item(self.scope.fight.game, each)
 
     def _tags(self, row: Row, leftovers: list[str]) -> list[list[object]]:
         tags: list[list[object]] = []
@@ -196,7 +196,7 @@ class Fitter:
         for number, fields in sorted(attacks.items()):
             with self._at(row, headers[f"attack {number}"]):
                 name = clean_name(fields.pop("attack", None) or ("Strike" if number == 1 else f"Attack {number}"))
-                fields = {key: fields[key] for key in play.fight.system.attack_fields if key in fields}
+                fields = {key: fields[key] for key in play.fight.game.attack_fields if key in fields}
                 check_attack(play, Attack(name, fields))
                 entry["attacks"].append({"name": name, "fields": fields})
         with self._at(row, headers.get("count", "count")):
@@ -214,5 +214,5 @@ class Fitter:
 
     def empty_play(self) -> Play:
         """A fight of nobody, to try a row in."""
-        fight = Fight.of(FightState(), self.scope.fight.system, [])
+        fight = Fight.of(FightState(), self.scope.fight.game, [])
         return Play(fight, rehearsal_table(), force=self.force)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from rules import roster
+from rules.combat import roster
 from rules.errors import Refusal, listed
-from rules.fields import written
+from rules.model.fields import written
 from rules.text import printable
 from tracker.commands.actions import DICE_MODES, named
-from tracker.commands.lookup import Scope
-from tracker.commands.slots import Args
-from tracker.documents import COMBATANT, ITEM
-from tracker.paths import user_path
+from tracker.files.paths import user_path
+from tracker.language.lookup import Scope
+from tracker.language.slots import Args
+from tracker.record.documents import COMBATANT, ITEM
 
 _COUNT_FIRST = re.compile(r"[x×]?([0-9]+)[x×]? (.+)")
 
@@ -30,9 +30,9 @@ def look_in_library(scope: Scope, args: Args) -> None:
 
 def fetch_party(scope: Scope, args: Args) -> None:
     saved = scope.folder.read(scope.folder.find(args["name"]))
-    there, here = saved.ledger.fight, scope.fight.system
-    if there.system.key != here.key:
-        raise Refusal(f'"{saved.name}" is a {there.system.title} fight; name one of {here.title}.')
+    there, here = saved.ledger.fight, scope.fight.game
+    if there.game.key != here.key:
+        raise Refusal(f'"{saved.name}" is a {there.game.title} fight; name one of {here.title}.')
     args["party"] = [COMBATANT.dump(who) for who in sorted(there.combatants, key=lambda w: w.id) if who.side == "party"]
     if not args["party"]:
         raise Refusal(f'"{saved.name}" has no party; name another fight.')
@@ -55,10 +55,9 @@ def keep(scope: Scope, args: Args) -> str:
 def list_rules(scope: Scope, args: Args) -> str | None:
     if args["fields"]:
         return None
-    system = scope.fight.system
+    game = scope.fight.game
     return "\n".join(
-        f"{name}={written(system.house[name])} ({rule.takes}): {rule.about}"
-        for name, rule in system.house_rules.items()
+        f"{name}={written(game.house[name])} ({rule.takes}): {rule.about}" for name, rule in game.house_rules.items()
     )
 
 
@@ -67,7 +66,7 @@ def list_gear(scope: Scope, args: Args) -> str | None:
         return None
     if args["fields"]:
         raise Refusal("That lacks the item's name; type gear NAME, then its fields.")
-    lines = [f"{item.name}: {scope.fight.system.describe_item(item)}" for item in scope.items.values()]
+    lines = [f"{item.name}: {scope.fight.game.describe_item(item)}" for item in scope.items.values()]
     return "\n".join(lines) or "There is no gear yet; type gear NAME, then its fields."
 
 
@@ -76,7 +75,7 @@ def say_dice_mode(scope: Scope, args: Args) -> str | None:
 
 
 def fight_names(scope: Scope, start: str) -> Iterable[str]:
-    return (each.name for each in scope.folder.recent() if each.party and each.system == scope.fight.system.key)
+    return (each.name for each in scope.folder.recent() if each.party and each.system == scope.fight.game.key)
 
 
 def file_names(scope: Scope, start: str) -> Iterable[str]:

@@ -5,19 +5,19 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from rules import conditions, initiative, naming, roster
-from rules.dice import parse_dice
-from rules.encounter import Combatant, Condition, Sheet
+from rules.combat import conditions, initiative, naming, roster
+from rules.dice.expressions import parse_dice
+from rules.engine.play import Play
 from rules.errors import Refusal
-from rules.play import Play
+from rules.model.encounter import Combatant, Condition, Sheet
 from rules.text import counted, fold, printable
 from tracker.commands.actions import recruit
 from tracker.commands.entries import Fitter
-from tracker.commands.lookup import Scope
-from tracker.commands.slots import Args
-from tracker.documents import COMBATANT
 from tracker.exchange.files import choose_encounter, read_file
 from tracker.exchange.rows import Contents, Row
+from tracker.language.lookup import Scope
+from tracker.language.slots import Args
+from tracker.record.documents import COMBATANT
 
 
 def prepare(scope: Scope, args: Args) -> None:
@@ -124,5 +124,5 @@ def to_library(scope: Scope, contents: Contents, encounter: str | None = None, f
             fitter.remarks.append(f"The file has different sheets for {kept.name}; the last one is kept.")
         sheets[fold(kept.name)] = kept
     replaced = scope.library.keep(sheets.values())
-    kept_line = f"Kept {counted(len(sheets), 'sheet')} in the library of {scope.fight.system.title}.{replaced}"
+    kept_line = f"Kept {counted(len(sheets), 'sheet')} in the library of {scope.fight.game.title}.{replaced}"
     return "\n".join([kept_line, *fitter.report()])

@@ -5,31 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from rules import roster, turns
+from rules.combat import roster, turns
+from rules.engine.play import Play
 from rules.errors import Refusal
-from rules.fields import Field, Kind, by_name, choice, flag
-from rules.play import Play
-from rules.system import System
+from rules.model.fields import Field, Kind, by_name, choice, flag
+from rules.model.game import Game
 from rules.text import fold
-from tracker.commands import actions, errands, slots
+from tracker.commands import actions, errands
 from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, on_all, on_each, on_those_who_can, plainly
-from tracker.commands.command import Command
-from tracker.commands.lookup import Scope
-from tracker.commands.slots import Amount, Args, Count, Gear, NewName, OneOf, Text, Who
-from tracker.commands.words import Word, joined
+from tracker.language import slots
+from tracker.language.command import Command
+from tracker.language.lookup import Scope
+from tracker.language.slots import Amount, Args, Count, Gear, NewName, OneOf, Text, Who
+from tracker.language.words import Word, joined
 
 _WHO, _ONE = Who(), Who(single=True)
-_POOL = OneOf("pool", "a pool", names=lambda scope, args: scope.fight.system.pool_by_tally, what="a pool in this game")
+_POOL = OneOf("pool", "a pool", names=lambda scope, args: scope.fight.game.pool_by_tally, what="a pool in this game")
 
 
 @lru_cache(maxsize=32)
-def commands(system: System) -> dict[str, Command]:
-    own = [Command(f"{each.name} WHO", each.about, on_those_who_can(each.run), (_WHO,)) for each in system.commands]
-    every = [*_roster(system), *_sheets(system), *_turns(), *_blows(system), *own, *_table(system)]
+def commands(game: Game) -> dict[str, Command]:
+    own = [Command(f"{each.name} WHO", each.about, on_those_who_can(each.run), (_WHO,)) for each in game.commands]
+    every = [*_roster(game), *_sheets(game), *_turns(), *_blows(game), *own, *_table(game)]
     return {command.name: command for command in every}
 
 
-def _roster(system: System) -> list[Command]:
+def _roster(game: Game) -> list[Command]:
     kept = Text("name", "a name", suggest=lambda scope, start: scope.library.starting_with("creatures", start))
     return [
         Command(
@@ -37,10 +38,10 @@ def _roster(system: System) -> list[Command]:
             "Add foes or party members, from the library if it has NAME",
             actions.add,
             (kept,),
-            system.stats | ADD_FLAGS | by_name(SIDE, ATTACK_NAME) | system.attack_fields,
+            game.stats | ADD_FLAGS | by_name(SIDE, ATTACK_NAME) | game.attack_fields,
             patterns={"count": re.compile(r"[x×]([0-9]+)")},
             prepare=errands.look_in_library,
-            late_flags=tuple(system.attack_fields),
+            late_flags=tuple(game.attack_fields),
         ),
         Command("rename WHO NAME", "Give another name", actions.rename, (_ONE, NewName())),
         Command("remove WHO", "Take out of the fight", on_all(roster.remove), (_WHO,)),
@@ -83,7 +84,7 @@ def _roster(system: System) -> list[Command]:
     ]
 
 
-def _sheets(system: System) -> list[Command]:
+def _sheets(game: Game) -> list[Command]:
     attack_name = NewName("name", "the attack's name", known=slots.own_attacks)
     return [
         Command(
@@ -91,14 +92,14 @@ def _sheets(system: System) -> list[Command]:
             "Change stats; hp is the current value, and an empty value takes a stat away",
             actions.set_stats,
             (_WHO,),
-            system.stats | by_name(SIDE, Field("name", Kind.TEXT, "another name")),
+            game.stats | by_name(SIDE, Field("name", Kind.TEXT, "another name")),
         ),
         Command(
             "weapon WHO NAME [field=value…]",
             "Give or replace an attack; the first is the default",
             actions.weapon,
             (_WHO, attack_name),
-            system.attack_fields,
+            game.attack_fields,
         ),
         Command(
             "disarm WHO ATTACK",
@@ -111,15 +112,15 @@ def _sheets(system: System) -> list[Command]:
             "Define an item for this fight; alone, list the gear",
             actions.define_gear,
             (Text("name", "a name", optional=True),),
-            by_name(Field("like", Kind.ITEM, "an item to start from")) | system.gear_fields,
+            by_name(Field("like", Kind.ITEM, "an item to start from")) | game.gear_fields,
             tell=errands.list_gear,
         ),
         Command(
-            " ".join(["equip WHO ITEM", *(f"[{each.name}]" for each in system.wear_flags)]),
+            " ".join(["equip WHO ITEM", *(f"[{each.name}]" for each in game.wear_flags)]),
             "Put armor or other gear on, in place of what is in its slot",
             actions.equip,
             (_WHO, Gear()),
-            by_name(*system.wear_flags),
+            by_name(*game.wear_flags),
         ),
         Command(
             "unequip WHO ITEM",
@@ -149,8 +150,8 @@ def _turns() -> list[Command]:
     ]
 
 
-def _blows(system: System) -> list[Command]:
-    damage_fields = by_name(system.attack_fields["type"], flag("half", "halved"), flag("raw", "skips reduction"))
+def _blows(game: Game) -> list[Command]:
+    damage_fields = by_name(game.attack_fields["type"], flag("half", "halved"), flag("raw", "skips reduction"))
     timer = by_name(
         choice("until", "ends as a turn starts or ends", ("start", "end")), Field("of", Kind.WHO, "whose turn that is")
     )
@@ -163,7 +164,7 @@ def _blows(system: System) -> list[Command]:
             "Attack, by the active combatant unless by says otherwise",
             actions.attack,
             (Who(fallen=False),),
-            system.attack_fields | by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two")),
+            game.attack_fields | by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two")),
             clauses={"by": Who("by", "the attacker", fallen=False), "with": weapon},
             patterns={"plus": re.compile(r"([+-][0-9]+)")},
         ),
@@ -177,7 +178,7 @@ def _blows(system: System) -> list[Command]:
             "Set a condition, with a timer and effects if you like",
             actions.condition,
             (_WHO, name, Count()),
-            timer | system.effect_fields,
+            timer | game.effect_fields,
         ),
         Command("clear WHO NAME", "End a condition", actions.clear, (_WHO, borne)),
         Command("spend WHO POOL [N]", "Spend from a pool by hand", actions.spend, (_WHO, _POOL, Count())),
@@ -185,7 +186,7 @@ def _blows(system: System) -> list[Command]:
     ]
 
 
-def _table(system: System) -> list[Command]:
+def _table(game: Game) -> list[Command]:
     mode = OneOf("mode", "a mode", True, names=lambda scope, args: actions.DICE_MODES, what="a dice mode")
     return [
         Command("roll DICE", "Have the tracker roll", actions.roll, (Amount(lacks="dice, such as 2d6+3"),)),
@@ -194,7 +195,7 @@ def _table(system: System) -> list[Command]:
             "rule NAME=VALUE",
             "Set a house rule; alone, list them",
             actions.rule,
-            fields=system.house_rules,
+            fields=game.house_rules,
             tell=errands.list_rules,
         ),
         # The session itself carries these out.

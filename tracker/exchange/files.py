@@ -9,7 +9,7 @@ from rules.errors import Refusal, listed, quoted
 from rules.text import fold, printable
 from tracker.exchange import foreign
 from tracker.exchange.rows import MOST_ROWS, Contents, Encounter
-from tracker.textfiles import decode, read_bytes
+from tracker.files.textfiles import decode, read_bytes
 
 LARGEST_FILE = 20_000_000
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rules.fields import Field, Fields
+from rules.model.fields import Field, Fields
 
 _CREATURES = ("monster", "creature", "character", "combatant", "enemy", "npc")
 _PARTY_MEMBERS = ("partymember", "playercharacter", "pc", "hero", "player")

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from rules import figures
 from rules.errors import Refusal
+from rules.model import figures
 from rules.text import counted, printable
-from tracker.documents import COMBATANT
-from tracker.ledger import Ledger
-from tracker.narration import LogLine
+from tracker.record.documents import COMBATANT
+from tracker.record.ledger import Ledger
+from tracker.views.narration import LogLine
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]|^[-+=]|(?<=\d)[.)](?= )")
 
@@ -29,7 +29,7 @@ def write_recap(name: str, ledger: Ledger) -> str:
                 names |= {} if who.marker else {who.id: printable(who.name)}
     names |= {who.id: who.name for who in ledger.fight.combatants if not who.marker}
     rounds = sum(line.kind == "round" and line.text.startswith("Round") for line in log)
-    summary = f"{_text(ledger.fight.system.title)}, {counted(max(rounds, ledger.fight.round), 'round')}."
+    summary = f"{_text(ledger.fight.game.title)}, {counted(max(rounds, ledger.fight.round), 'round')}."
     return "\n".join([f"# {_text(name)}", "", summary, "", *_tally(ledger, names, log), *_story(log), ""])
 
 

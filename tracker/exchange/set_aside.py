@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules.fields import Field, Kind
+from rules.model.fields import Field, Kind
 from tracker.exchange.resistances import read_resistances
 from tracker.exchange.rows import Cell
 from tracker.exchange.stat_block import is_in_words, names_several_types

@@ -16,7 +16,7 @@ from tinydb.middlewares import Middleware
 from tinydb.storages import Storage
 
 from rules.errors import Refusal
-from tracker.faults import reason
+from tracker.files.faults import reason
 
 LARGEST_FILE = 500_000_000
 Tables = dict[str, dict[str, Any]]

@@ -11,14 +11,14 @@ from filelock import FileLock
 from tinydb import TinyDB
 from tinydb.table import Document as Numbered
 
-from rules import systems
+from rules import games
 from rules.errors import Refusal
 from rules.text import clean_name
-from tracker.documents import Codec, Document
-from tracker.faults import reason
-from tracker.history import History
-from tracker.ledger import Ledger
-from tracker.pages import Pages
+from tracker.files.faults import reason
+from tracker.record.documents import Codec, Document
+from tracker.record.history import History
+from tracker.record.ledger import Ledger
+from tracker.record.pages import Pages
 from tracker.storage import atomic, migrations
 from tracker.storage.atomic import AtomicStorage, Damaged, OneWrite, Tables
 from tracker.storage.migrations import FORMAT
@@ -50,11 +50,11 @@ class Saved:
     pending: Document | None = None
 
     def header(self) -> Header:
-        system, history = self.ledger.fight.system, self.ledger.history
+        game, history = self.ledger.fight.game, self.ledger.history
         return Header(
             format=FORMAT,
             name=self.name,
-            system=system.key,
+            system=game.key,
             state=self.ledger.documents["state"],
             combatants=len(self.ledger.fight.combatants),
             actions=len(history.pages),
@@ -62,7 +62,7 @@ class Saved:
             position=history.position,
             forks=history.forks,
             pending=self.pending,
-            rules=system.source,
+            rules=game.source,
         )
 
 
@@ -95,7 +95,7 @@ def _load(database: TinyDB, path: Path) -> Saved:
         if sorted(pages) != list(range(1, len(pages) + 1)):
             raise Refusal("the pages of its history are misnumbered.")
         by_id = {str(number): document for number, document in combatants.items()}
-        ledger = Ledger(systems.of_fight(head.system, head.rules), head.state, by_id, history)
+        ledger = Ledger(games.of_fight(head.system, head.rules), head.state, by_id, history)
         return Saved(clean_name(head.name), ledger, head.pending)
     except Refusal as refusal:
         raise Damaged(str(refusal)) from None

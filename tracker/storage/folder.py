@@ -6,20 +6,20 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from rules import systems
-from rules.encounter import FightState
+from rules import games
 from rules.errors import Refusal, listed, quoted
-from rules.system import System
+from rules.model.encounter import FightState
+from rules.model.game import Game
 from rules.text import clean_name, fold, printable
-from tracker.documents import STATE
-from tracker.faults import reason
-from tracker.history import History
-from tracker.ledger import Ledger
-from tracker.paths import file_stem
-from tracker.settings import load_settings
+from tracker.files.faults import reason
+from tracker.files.paths import file_stem
+from tracker.record.documents import STATE
+from tracker.record.history import History
+from tracker.record.ledger import Ledger
 from tracker.storage import atomic, fights
 from tracker.storage.atomic import Damaged
 from tracker.storage.fights import FightFile, Saved
+from tracker.storage.settings import load_settings
 
 _RECENT = 20
 
@@ -37,7 +37,7 @@ class Summary:
 
     @property
     def game(self) -> str:
-        return systems.TITLES.get(self.system, self.system)
+        return games.TITLES.get(self.system, self.system)
 
     @property
     def progress(self) -> str:
@@ -70,8 +70,8 @@ def _offering_backup(path: Path) -> Iterator[None]:
         raise DamagedFight(path, fault) from None
 
 
-def blank(name: str, system: System, state: FightState) -> Saved:
-    return Saved(name, Ledger(system, STATE.dump(state), {}, History()))
+def blank(name: str, game: Game, state: FightState) -> Saved:
+    return Saved(name, Ledger(game, STATE.dump(state), {}, History()))
 
 
 class Folder:
@@ -97,7 +97,7 @@ class Folder:
             return Summary(path, printable(path.stem), fault=str(refusal))
         fight, name = saved.ledger.fight, self._shown_name(path, saved.name)
         party = sum(who.side == "party" for who in fight.combatants)
-        return Summary(path, name, fight.system.key, fight.round, len(fight.combatants), party, bool(saved.pending))
+        return Summary(path, name, fight.game.key, fight.round, len(fight.combatants), party, bool(saved.pending))
 
     def recent(self) -> list[Summary]:
         """The sound ones among the last few played."""
@@ -139,10 +139,10 @@ class Folder:
         numbered = (f"{name[:54].strip()} {number}" if number > 1 else name for number in range(1, 10**5))
         return next(each for each in numbered if not self.path_for(each).exists())
 
-    def new(self, name: str, system: System) -> Saved:
+    def new(self, name: str, game: Game) -> Saved:
         """An empty fight with the settings' defaults, not yet saved."""
         settings = load_settings(self.path)
-        return blank(clean_name(name), system, FightState(dice=settings.dice, house_rules=settings.house_rules(system)))
+        return blank(clean_name(name), game, FightState(dice=settings.dice, house_rules=settings.house_rules(game)))
 
     def create(self, saved: Saved, like: Path | None = None) -> Path:
         """`like` is the file that it is a copy of, whose mode it takes."""

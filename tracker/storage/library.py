@@ -10,15 +10,15 @@ from typing import TypeVar
 from tinydb import TinyDB
 from tinydb.table import Document as Numbered
 
-from rules import equipment
-from rules.encounter import Combatant, Item
+from rules.combat import equipment
 from rules.errors import Refusal, listed
-from rules.system import System
+from rules.model.encounter import Combatant, Item
+from rules.model.game import Game
 from rules.text import fold, loose, printable
-from tracker import documents
-from tracker.documents import COMBATANT, ITEM, Document
-from tracker.faults import reason
-from tracker.paths import file_stem
+from tracker.files.faults import reason
+from tracker.files.paths import file_stem
+from tracker.record import documents
+from tracker.record.documents import COMBATANT, ITEM, Document
 from tracker.storage import atomic
 from tracker.storage.atomic import AtomicStorage, Damaged, OneWrite, Tables
 from tracker.storage.migrations import FORMAT, format_of
@@ -30,9 +30,9 @@ _Entry = TypeVar("_Entry")
 class Library:
     """Reads follow the file as it changes. A write takes the lock and starts from the file, so none is lost."""
 
-    def __init__(self, folder: Path, system: System) -> None:
-        self.path = folder / "library" / f"{file_stem(system.key)}.json"
-        self.system = system
+    def __init__(self, folder: Path, game: Game) -> None:
+        self.path = folder / "library" / f"{file_stem(game.key)}.json"
+        self.game = game
         self.fault: str | None = None  # while set, the library reads as empty and refuses to be written
         self._stamp: atomic.Stamp | None = None
         self._entries: dict[Shelf, dict[str, Document]] = {shelf: {} for shelf in SHELVES}
@@ -95,10 +95,10 @@ class Library:
     def item(self, name: str) -> Item | None:
         return self._load("gear", name, documents.load_item)
 
-    def _load(self, shelf: Shelf, name: str, load: Callable[[System, object], _Entry]) -> _Entry | None:
+    def _load(self, shelf: Shelf, name: str, load: Callable[[Game, object], _Entry]) -> _Entry | None:
         document = self._document(shelf, name)
         try:
-            return load(self.system, document) if document else None
+            return load(self.game, document) if document else None
         except Refusal as refusal:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 
@@ -106,7 +106,7 @@ class Library:
         """With the gear that the library lacks. Returns a remark, to follow a sentence, if sheets were replaced."""
         rivals = ((each, self._document("creatures", each.name)) for each in sheets if each.name != instead_of)
         replaced = [each.name for each, rival in rivals if rival and rival != COMBATANT.dump(each)]
-        gear = [item for item in equipment.own_gear(self.system, sheets) if not self.has("gear", item.name)]
+        gear = [item for item in equipment.own_gear(self.game, sheets) if not self.has("gear", item.name)]
         self.change(sheets, gear, [("creatures", instead_of)] if instead_of else [])
         if not replaced:
             return ""
@@ -124,7 +124,7 @@ class Library:
         entries["gear"] |= {fold(each.name): ITEM.dump(each) for each in gear}
         for shelf, load in ("creatures", documents.load_combatant), ("gear", documents.load_item):
             for document in filter(None, entries[shelf].values()):  # type: ignore[index]
-                load(self.system, document)  # what could not be read again is never kept
+                load(self.game, document)  # what could not be read again is never kept
         with self._writing() as database:
             put(database, entries)
 
@@ -160,7 +160,7 @@ class Library:
             held = atomic.lock(self.path, 10, "Another Turnkeeper is holding the library; try again.")
             try:
                 database, cache = self._open()
-                database.table("library").upsert(Numbered({"format": FORMAT, "system": self.system.key}, 1))
+                database.table("library").upsert(Numbered({"format": FORMAT, "system": self.game.key}, 1))
                 yield database
                 cache.commit()
                 atomic.empty_drive_cache(self.path)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from rules.errors import Refusal
-from tracker.documents import Document
-from tracker.pages import Pages
+from tracker.record.documents import Document
+from tracker.record.pages import Pages
 from tracker.storage.atomic import Damaged, Tables
 
 FORMAT = 2

@@ -7,7 +7,7 @@ from tinydb import Query, TinyDB
 
 from rules.errors import listed
 from rules.text import fold
-from tracker.documents import Codec, Document
+from tracker.record.documents import Codec, Document
 
 Shelf = Literal["creatures", "gear"]
 SHELVES: tuple[Shelf, ...] = ("creatures", "gear")

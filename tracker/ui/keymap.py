@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rules.errors import Refusal, quoted
-from tracker.settings import FILE_NAME
+from tracker.storage.settings import FILE_NAME
 
 
 class Action(NamedTuple):

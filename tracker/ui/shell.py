@@ -7,9 +7,9 @@ typed ahead always lands where it would have if it were typed slowly.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from tracker.faults import explain
-from tracker.settings import FILE_NAME, Settings, load_settings
+from tracker.files.faults import explain
 from tracker.storage.folder import Folder
+from tracker.storage.settings import FILE_NAME, Settings, load_settings
 from tracker.ui.background import Worker
 from tracker.ui.keymap import Keymap, key_of
 from tracker.ui.lines import Line, key_under, paragraphs

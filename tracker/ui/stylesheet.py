@@ -5,7 +5,7 @@ from textual.color import Color
 from textual.theme import BUILTIN_THEMES
 
 from rules.errors import Refusal, listed, quoted
-from tracker.settings import FILE_NAME
+from tracker.storage.settings import FILE_NAME
 
 THEMES = tuple(name for name in BUILTIN_THEMES if "ansi" not in name)
 _ATTRIBUTES = {"bold": Style(bold=True), "caret": Style(reverse=True)}

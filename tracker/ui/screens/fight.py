@@ -2,12 +2,12 @@
 
 from itertools import islice
 
-from rules.encounter import Combatant, Fight
+from rules.engine.table import Choice, Throw
 from rules.errors import Refusal, quoted
-from rules.table import Choice, Throw
+from rules.model.encounter import Combatant, Fight
 from rules.text import counted
-from tracker.commands.words import quote
-from tracker.controller import Controller
+from tracker.fight.controller import Controller
+from tracker.language.words import quote
 from tracker.ui.keymap import ACTIONS, Action, key_label
 from tracker.ui.lines import Line
 from tracker.ui.screens.fight_layout import ZOOMS, FightLayout
@@ -256,13 +256,13 @@ class FightScreen(Screen):
     def _do_help(self) -> None:
         from tracker.ui.screens.help import help_screen
 
-        self.shell.push(help_screen(self.shell, self.fight.system))
+        self.shell.push(help_screen(self.shell, self.fight.game))
 
     def _do_palette(self) -> None:
         from tracker.ui.screens.palette import Palette
 
         self.line = None
-        self.shell.push(Palette(self.shell, self.fight.system, self.act))
+        self.shell.push(Palette(self.shell, self.fight.game, self.act))
 
     def _do_theme(self) -> None:
         self.shell.next_theme()

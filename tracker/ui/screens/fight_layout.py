@@ -2,8 +2,8 @@
 
 from itertools import chain
 
-from rules.encounter import Combatant
-from tracker.controller import Controller
+from rules.model.encounter import Combatant
+from tracker.fight.controller import Controller
 from tracker.ui.lines import BLANK, Line, beside, clip, footer, header, paragraphs, plain, rule, sized
 from tracker.ui.shell import Shell
 from tracker.ui.widgets.command_line import CommandLine
@@ -57,7 +57,7 @@ class FightLayout:
 
     def _header(self, width: int) -> Line:
         controller, fight = self._controller, self._controller.fight
-        stage = f" · {fight.system.title} · {fight.stage}"
+        stage = f" · {fight.game.title} · {fight.stage}"
         saved = ("NOT SAVED ", "bad bold") if controller.unsaved else ("saved ", "dim")
         name = clip(controller.saved.name, max(8, width - len(stage) - 28))
         return header(name + stage, ((f" dice: {fight.dice} · ", "dim"), saved), width)

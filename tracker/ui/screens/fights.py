@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rules.errors import Refusal
-from rules.systems import TITLES, built_in
+from rules.games import TITLES, built_in
 from rules.text import printable
-from tracker.controller import Controller, sample_fight
+from tracker.fight.controller import Controller, sample_fight
 from tracker.storage import recovery
 from tracker.storage.folder import DamagedFight
 from tracker.storage.library import Library
@@ -116,14 +116,14 @@ class FightsScreen(Screen):
 
             keys = list(TITLES)
             by_cursor = built_in(keys[(self._cursor.index - len(self._paths)) % len(keys)])
-            system = self._folder.read(path).ledger.fight.system if path else by_cursor
-            self.shell.push(LibraryScreen(self.shell, Library(self._folder.path, system)))
+            game = self._folder.read(path).ledger.fight.game if path else by_cursor
+            self.shell.push(LibraryScreen(self.shell, Library(self._folder.path, game)))
         elif key == "T":
             self.shell.next_theme()
         else:
-            system = built_in(list(TITLES)[int(key) - 1])
-            name = self._folder.free_name(f"{system.title} sample")
-            self._open(self._folder.create(sample_fight(self._folder, name, system)))
+            game = built_in(list(TITLES)[int(key) - 1])
+            name = self._folder.free_name(f"{game.title} sample")
+            self._open(self._folder.create(sample_fight(self._folder, name, game)))
 
     def _manage(self, key: str, path: Path, name: str) -> None:
         if key == "r":

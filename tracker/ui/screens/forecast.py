@@ -3,11 +3,11 @@
 import threading
 import time
 
-from rules import forecast
-from rules.encounter import Fight
-from rules.forecast import Tally
-from tracker.faults import explain
-from tracker.forecasting import MOST_FIGHTS, USUAL_FIGHTS, forecast_lines
+from rules.analysis import forecast
+from rules.analysis.forecast import Tally
+from rules.model.encounter import Fight
+from tracker.fight.forecasting import MOST_FIGHTS, USUAL_FIGHTS, forecast_lines
+from tracker.files.faults import explain
 from tracker.ui.lines import BLANK, Line, bar, footer, header, paragraphs, plain, sized
 from tracker.ui.shell import Screen, Shell
 

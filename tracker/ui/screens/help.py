@@ -1,7 +1,7 @@
 """Help, drawn from the keys, the commands and what the game declares."""
 
-from rules.fields import Fields, written
-from rules.system import System
+from rules.model.fields import Fields, written
+from rules.model.game import Game
 from tracker.commands.table import commands
 from tracker.ui.keymap import ACTIONS
 from tracker.ui.screens.pager import Pager
@@ -21,21 +21,21 @@ In the roster\t▶ has the turn, ♦ is in the party, ✓ is marked, and 10? is 
 """
 
 
-def help_screen(shell: Shell, system: System) -> Pager:
+def help_screen(shell: Shell, game: Game) -> Pager:
     keys = (f"{' '.join(shell.keymap.labels(name))}\t{each.about} ({name})" for name, each in ACTIONS.items())
     lines = [_BASICS, "# Keys", *keys, "", "# Commands"]
-    lines += [f"{each.usage}\t{each.about}" for each in commands(system).values()]
+    lines += [f"{each.usage}\t{each.about}" for each in commands(game).values()]
     sections = {
-        "Stats, for add and set": system.stats,
-        "Attack fields, for weapon, attack and add": system.attack_fields,
-        "Gear fields": system.gear_fields,
-        "What a condition can do": system.effect_fields,
-        "House rules": system.house_rules,
+        "Stats, for add and set": game.stats,
+        "Attack fields, for weapon, attack and add": game.attack_fields,
+        "Gear fields": game.gear_fields,
+        "What a condition can do": game.effect_fields,
+        "House rules": game.house_rules,
     }
     for title, fields in sections.items():
         lines += ["", f"# {title}", *_fields(fields)]
-    lines += ["", "# Gear", *(f"{item.name}\t{system.describe_item(item)}" for item in system.catalogue)]
-    return Pager(shell, f"Help · {system.title}", "\n".join(lines))
+    lines += ["", "# Gear", *(f"{item.name}\t{game.describe_item(item)}" for item in game.catalogue)]
+    return Pager(shell, f"Help · {game.title}", "\n".join(lines))
 
 
 def _fields(fields: Fields) -> list[str]:

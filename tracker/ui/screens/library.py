@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rules import equipment, figures, roster
-from rules.encounter import Combatant, FightState
+from rules.combat import equipment, roster
 from rules.errors import Refusal
+from rules.model import figures
+from rules.model.encounter import Combatant, FightState
 from rules.text import clean_name, fold
 from tracker.commands.actions import SIDE
-from tracker.commands.words import quote
-from tracker.session import Session
+from tracker.fight.session import Session
+from tracker.language.words import quote
 from tracker.storage.folder import blank
 from tracker.storage.library import Library
 from tracker.storage.revisions import SHELVES, Shelf
@@ -29,7 +30,7 @@ class LibraryScreen(Screen):
     def __init__(self, shell: Shell, library: Library, open_line: Callable[[str], None] | None = None) -> None:
         """`open_line` starts a command in the fight underneath, if there is one."""
         super().__init__(shell)
-        self._library, self._system, self._open_line = library, library.system, open_line
+        self._library, self._game, self._open_line = library, library.game, open_line
         self._editor, self._cursor = Editor(), Cursor()
         self._shelf: Shelf = "creatures"
         self._doomed: str | None = None
@@ -37,7 +38,7 @@ class LibraryScreen(Screen):
 
     def _scratch(self) -> Session:
         """An empty fight to try commands in."""
-        session = Session(blank("library", self._system, FightState(house_rules=self._system.house)), self.shell.folder)
+        session = Session(blank("library", self._game, FightState(house_rules=self._game.house)), self.shell.folder)
         session.library = self._library
         return session
 
@@ -70,7 +71,7 @@ class LibraryScreen(Screen):
             ("Esc", "back"),
         ]
         return [
-            header(f"Library · {self._system.title} · {len(names):,} found", tabs, width),
+            header(f"Library · {self._game.title} · {len(names):,} found", tabs, width),
             ((" Find: ", "accent"), *self._editor.draw(width - 8)),
             *sized(rows, room),
             *sized(detail, _DETAIL_ROWS + 1),
@@ -82,13 +83,11 @@ class LibraryScreen(Screen):
         try:
             if self._shelf == "gear":
                 item = self._library.item(name)
-                return self._system.describe_item(item) if item else ""
+                return self._game.describe_item(item) if item else ""
             who = self._creature(name)
         except Refusal as refusal:
             return str(refusal)
-        defenses = (
-            f"{each.short} {figures.defense_text(self._empty, who, each.name)}" for each in self._system.defenses
-        )
+        defenses = (f"{each.short} {figures.defense_text(self._empty, who, each.name)}" for each in self._game.defenses)
         return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}"
 
     def _detail(self, name: str, width: int) -> list[Line]:
@@ -163,9 +162,9 @@ class LibraryScreen(Screen):
             )
             return form
         who = self._creature(name)
-        session.fight.items = tuple(equipment.own_gear(self._system, [who]))
+        session.fight.items = tuple(equipment.own_gear(self._game, [who]))
         values = sheet_forms.sheet_values(self._empty, who) | {"hp": who.sheet.stats.get("hp") or who.hp}
-        fields = [SIDE, *(each for each in self._system.stats.values() if each.name != "max_hp")]
+        fields = [SIDE, *(each for each in self._game.stats.values() if each.name != "max_hp")]
         entries = [sheet_forms.name_entry("", name), *sheet_forms.entries_for(session, fields, values)]
 
         def line(texts: Texts) -> str:

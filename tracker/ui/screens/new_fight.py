@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from rules.errors import Refusal, listed
-from rules.system import System
-from rules.systems import TITLES
+from rules.games import TITLES
+from rules.model.game import Game
 from rules.text import clean_name, fold
-from tracker.commands.words import quote
-from tracker.games import find_game
-from tracker.session import Session
+from tracker.fight.session import Session
+from tracker.language.words import quote
+from tracker.storage.games import find_game
 from tracker.ui.lines import Line, paragraphs
 from tracker.ui.screens.form import Entry, Form, Texts
 from tracker.ui.shell import Shell
@@ -25,20 +25,20 @@ def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
     names = [*TITLES.values(), *own_games]
 
     @cache
-    def game(text: str) -> System:
+    def game_named(text: str) -> Game:
         started = [name for name in names if fold(name).startswith(fold(text))]
         name = started[0] if len(started) == 1 else text
-        return folder.read(own_games[name]).ledger.fight.system if name in own_games else find_game(name)
+        return folder.read(own_games[name]).ledger.fight.game if name in own_games else find_game(name)
 
     def parties(texts: Texts) -> list[str]:
         try:
-            key = game(texts["game"]).key
+            key = game_named(texts["game"]).key
         except Refusal:
             key = ""
         return [_NOBODY, *(each.name for each in recent if each.party and each.system == key)]
 
     def prepare(texts: Texts) -> Session:
-        session = Session(folder.new(texts["name"], game(texts["game"])), folder)
+        session = Session(folder.new(texts["name"], game_named(texts["game"])), folder)
         if texts["party from"] not in ("", _NOBODY):
             session.submit(f"bring {quote(texts['party from'])}")
         return session
@@ -47,11 +47,18 @@ def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
         fight = prepare(texts).fight
         party = listed((who.name for who in fight.combatants), "and")
         offer = f" The party of {parties(texts)[1]} can be brought along." if parties(texts)[1:] and not party else ""
-        return paragraphs(f"A {fight.system.title} fight with {party or 'nobody in it yet'}.{offer}", width)
+        return paragraphs(f"A {fight.game.title} fight with {party or 'nobody in it yet'}.{offer}", width)
 
     entries = [
         Entry("name", "what the list of fights calls it", folder.free_name("Fight"), check=clean_name),
-        Entry("game", "or the path of a rules file", recent[0].game if recent else names[0], "", game, lambda _: names),
+        Entry(
+            "game",
+            "or the path of a rules file",
+            recent[0].game if recent else names[0],
+            "",
+            game_named,
+            lambda _: names,
+        ),
         Entry("party from", "an earlier fight: wounds and gear carry over", "", _NOBODY, options=parties),
     ]
     return Form(shell, "New fight", entries, result, lambda texts: open_fight(folder.create(prepare(texts).saved)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.system import System
+from rules.model.game import Game
 from tracker.commands.table import commands
 from tracker.ui.keymap import ACTIONS, Action
 from tracker.ui.lines import Line, footer, header, pad, plain, sized
@@ -12,10 +12,10 @@ from tracker.ui.widgets.editor import Editor
 
 
 class Palette(Screen):
-    def __init__(self, shell: Shell, system: System, act: Callable[[Action], None]) -> None:
+    def __init__(self, shell: Shell, game: Game, act: Callable[[Action], None]) -> None:
         super().__init__(shell)
         self._act, self._editor, self._cursor = act, Editor(), Cursor()
-        typed = {name: Action(name, (), each.about, types=f"{name} ") for name, each in commands(system).items()}
+        typed = {name: Action(name, (), each.about, types=f"{name} ") for name, each in commands(game).items()}
         self._all = [each for each in (typed | ACTIONS).values() if each.name != "palette"]
 
     def _found(self) -> list[Action]:

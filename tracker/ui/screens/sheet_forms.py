@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from rules import equipment, figures, sheets
-from rules.encounter import Combatant, Fight, Item
+from rules.combat import equipment, sheets
 from rules.errors import Refusal
-from rules.fields import Field, Kind, Values, whole, written
+from rules.model import figures
+from rules.model.encounter import Combatant, Fight, Item
+from rules.model.fields import Field, Kind, Values, whole, written
 from rules.numbers import shown
 from rules.text import clean_name, fold
 from tracker.commands.actions import ATTACK_NAME, SIDE
-from tracker.commands.parser import parse
 from tracker.commands.table import commands
-from tracker.commands.words import quote
-from tracker.session import Session
+from tracker.fight.session import Session
+from tracker.language.parser import parse
+from tracker.language.words import quote
 from tracker.ui.lines import Line, flow, paragraphs, plain
 from tracker.ui.screens.form import Entry, Form, Texts
 from tracker.ui.shell import Shell
@@ -76,7 +77,7 @@ def quoted_name(texts: Texts) -> str:
 def figure_lines(fight: Fight, who: Combatant, width: int) -> list[Line]:
     hp = "keeps their own sheet" if who.hp is None else f"HP {who.sheet.stats.get('hp') or figures.hp_text(fight, who)}"
     items = [plain(hp, "bold"), *defense_sums(fight, who)]
-    items += [plain(name, "warn") for name in figures.profile(fight.system, who.sheet).derived.conditions]
+    items += [plain(name, "warn") for name in figures.profile(fight.game, who.sheet).derived.conditions]
     return flow([*items, *(plain(sheets.describe_attack(fight, each), "accent") for each in who.sheet.attacks)], width)
 
 
@@ -85,12 +86,12 @@ def newest(fight: Fight) -> Combatant:
 
 
 def add_form(shell: Shell, session: Session, submit: Submit, title: str = "Add a combatant") -> Form:
-    system = session.fight.system
-    stats, attack = system.stats, system.attack_fields
+    game = session.fight.game
+    stats, attack = game.stats, game.attack_fields
     first = [_COUNT, SIDE, stats["hp"], stats["init"], stats["init_bonus"], stats["gear"]]
-    first += [stats[name] for name in system.defense_by_name]
-    first += [ATTACK_NAME, attack["bonus"], attack["damage"], *system.own_attack_fields, *system.own_stats]
-    rest = [each for each in commands(system)["add"].fields.values() if each not in first]
+    first += [stats[name] for name in game.defense_by_name]
+    first += [ATTACK_NAME, attack["bonus"], attack["damage"], *game.own_attack_fields, *game.own_stats]
+    rest = [each for each in commands(game)["add"].fields.values() if each not in first]
     rest = [each for each in rest if each.name not in ("party", "foe")]  # side says it
     entries = [name_entry("a name from the library brings its sheet"), *entries_for(session, first + rest, {})]
 
@@ -107,14 +108,14 @@ def add_form(shell: Shell, session: Session, submit: Submit, title: str = "Add a
 
 def sheet_values(fight: Fight, who: Combatant) -> Values:
     """A sheet as its form shows it."""
-    totals = figures.profile(fight.system, who.sheet).totals
+    totals = figures.profile(fight.game, who.sheet).totals
     given = {name: shown(totals[name]) for name in who.sheet.given}
     figures_now = {"hp": who.hp, "max_hp": figures.max_hp(fight, who), "side": who.side}
-    return {**who.sheet.stats, **given, **figures_now, "gear": equipment.outfit_text(fight.system, who.sheet)}
+    return {**who.sheet.stats, **given, **figures_now, "gear": equipment.outfit_text(fight.game, who.sheet)}
 
 
 def edit_form(shell: Shell, session: Session, who: Combatant, submit: Submit) -> Form:
-    fields = [SIDE, *session.fight.system.stats.values()]
+    fields = [SIDE, *session.fight.game.stats.values()]
     entries = [name_entry("", who.name), *entries_for(session, fields, sheet_values(session.fight, who))]
 
     def line(texts: Texts) -> str:
@@ -159,7 +160,7 @@ def _named_form(
 
 
 def attack_form(shell: Shell, session: Session, owners: Sequence[Combatant], name: str, submit: Submit) -> Form:
-    fields = session.fight.system.attack_fields.values()
+    fields = session.fight.game.attack_fields.values()
     entries = [name_entry("a new attack, or one to edit", name), *entries_for(session, fields, {})]
     who = ",".join(quote(each.name) for each in owners)
 
@@ -184,16 +185,16 @@ def defined_item(session: Session, line: str) -> Item:
 
 
 def item_form(shell: Shell, session: Session, name: str, submit: Submit) -> Form:
-    system, scope = session.fight.system, session.scope()
+    game, scope = session.fight.game, session.scope()
     entries = [name_entry("a new item, or one to edit", name)]
-    entries += entries_for(session, commands(system)["gear"].fields.values(), {})
+    entries += entries_for(session, commands(game)["gear"].fields.values(), {})
 
     def line(texts: Texts) -> str:
         return f"gear {quoted_name(texts)} {assignments(texts, entries, only_changed=False)}"
 
     def result(texts: Texts, width: int) -> list[Line]:
-        return paragraphs(system.describe_item(defined_item(session, line(texts))), width)
+        return paragraphs(game.describe_item(defined_item(session, line(texts))), width)
 
-    items = [*(each for each in scope.items.values() if each not in system.catalogue or fold(each.name) == fold(name))]
+    items = [*(each for each in scope.items.values() if each not in game.catalogue or fold(each.name) == fold(name))]
     items += filter(None, [session.library.item(name)] if fold(name) not in scope.items else [])
     return _named_form(shell, "An item", entries, {each.name: each.fields for each in items}, line, result, submit)

@@ -7,10 +7,10 @@ from pyfiglet import Figlet
 from rich.cells import cell_len
 
 from rules.text import loose
-from tracker import players
-from tracker.following import Follower
+from tracker.fight.following import Follower
 from tracker.ui.lines import BLANK, Line, bar, beside, header, health_style, on, pad, paragraphs, plain, rule, sized
 from tracker.ui.shell import Screen, Shell
+from tracker.views import players
 
 _WORD_STYLES = {"unhurt": "good", "hurt": "good", "bloodied": "warn", "near death": "bad", "down": "dim"}
 _WIDE = 120

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from rules import odds
-from rules.encounter import Fight
+from rules.analysis import odds
 from rules.errors import Refusal
+from rules.model.encounter import Fight
 from rules.text import loose
 from tracker.commands import actions
-from tracker.commands.completion import Candidate, complete
-from tracker.commands.slots import Args
 from tracker.commands.table import commands
-from tracker.commands.words import split
-from tracker.session import Session
+from tracker.fight.session import Session
+from tracker.language.completion import Candidate, complete
+from tracker.language.slots import Args
+from tracker.language.words import split
 from tracker.ui.background import Later, Worker
 from tracker.ui.keymap import ACTIONS
 from tracker.ui.lines import BLANK, Line, paragraphs, plain
@@ -106,7 +106,7 @@ class CommandLine:
         return [lines[0], plain(f" {chances or '…'}", "accent")] if later else lines[:3]
 
     def _foresee(self, line: str, candidates: list[Candidate]) -> tuple[str, str, Later[str] | None]:
-        table = commands(self._session.fight.system)
+        table = commands(self._session.fight.game)
         if not line or (" " not in self.editor.text.lstrip() and line.lower() not in table and candidates):
             return (candidates[0].about if line else "Type a command. Tab completes, ↑ recalls."), "dim", None
         try:
@@ -122,7 +122,7 @@ class CommandLine:
 
 
 def _attack_odds(fight: Fight, args: Args) -> str:
-    from tracker.forecasting import odds_line
+    from tracker.fight.forecasting import odds_line
 
     ((attacker, attack), *_), edge = actions.planned_attacks(fight, args)
     targets = [who for who in actions.named(fight, args["who"]) if not who.marker]

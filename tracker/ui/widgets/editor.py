@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 
 from rules.text import printable
-from tracker.commands.words import LONGEST_LINE
+from tracker.language.words import LONGEST_LINE
 from tracker.ui.lines import Line
 
 

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from itertools import islice
 
-from rules import advice
-from rules.encounter import Combatant
+from rules.analysis import advice
 from rules.errors import Refusal
+from rules.model.encounter import Combatant
 from rules.text import fold
-from tracker.commands.lookup import Scope
-from tracker.commands.words import quote
+from tracker.language.lookup import Scope
+from tracker.language.words import quote
 from tracker.ui.background import Later, Worker
 from tracker.ui.lines import Line, pad, paragraphs, plain, rule
 from tracker.ui.widgets.cursor import Cursor
@@ -57,7 +57,7 @@ class GearPicker:
         if not ranked:
             raise Refusal("There is no gear yet; define some with the gear command.")
         item = ranked[min(self._cursor.index, len(ranked) - 1)][0].item
-        return " ".join([quote(item.name), *(f.name for f in self._fight.system.wear_flags if item.fields.get(f.name))])
+        return " ".join([quote(item.name), *(f.name for f in self._fight.game.wear_flags if item.fields.get(f.name))])
 
     def click(self, row: int) -> None:
         self.has_choice |= self._cursor.click(row - 1)
@@ -73,15 +73,15 @@ class GearPicker:
             rows.append(self._cursor.row(index if self.has_choice else -1, line, width))
         if ranked and self.has_choice:
             item = ranked[self._cursor.index][0].item
-            rows.append(plain(f" {item.name}: {self._fight.system.describe_item(item)}"))
+            rows.append(plain(f" {item.name}: {self._fight.game.describe_item(item)}"))
         return [title, *rows, *paragraphs(basis, width, "dim")[:1]]
 
     def _row(self, fitting: advice.Fitting, damage: float | None, name_width: int, width: int) -> Line:
         changes = "worn now" if fitting.worn else ", ".join(fitting.changes)
-        changes = changes or ", ".join(self._fight.system.item_effects(self.who.sheet, fitting.item))
+        changes = changes or ", ".join(self._fight.game.item_effects(self.who.sheet, fitting.item))
         if width < 110:
             changes = changes.replace(" → ", "→")
-            for each in self._fight.system.defenses:
+            for each in self._fight.game.defenses:
                 changes = changes.replace(each.label, each.short)
         return (
             (pad(fitting.item.name, name_width), "bold" if fitting.worn else ""),

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from rules.encounter import DiceMode
+from rules.engine.table import Choice, Outlook, Question, Throw
 from rules.errors import Refusal
+from rules.model.encounter import DiceMode
 from rules.numbers import percent
-from rules.table import Choice, Outlook, Question, Throw
-from tracker.commands import replies
+from tracker.language import replies
 from tracker.ui.background import Later, Worker
 from tracker.ui.lines import Line, box, flow, paragraphs, plain
 from tracker.ui.widgets.editor import Editor

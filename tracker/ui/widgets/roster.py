@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from rules import conditions, figures, pools
-from rules.encounter import Combatant, Fight
+from rules.combat import conditions, pools
 from rules.errors import listed
-from rules.fields import Kind
+from rules.model import figures
+from rules.model.encounter import Combatant, Fight
+from rules.model.fields import Kind
 from tracker.ui.lines import Line, bar, health_style, on, pad, plain, spread
 
 _MOST_DOTS = 4
@@ -104,7 +105,7 @@ class Roster:
 
     def _row(self, fight: Fight, who: Combatant, columns: _Columns) -> Line:
         active, at_cursor, marked = who.id == fight.active, who.id == self.cursor, who.id in self.marked
-        key = (who, active, at_cursor, marked, columns, fight.system, who.conditions and conditions.status(fight, who))
+        key = (who, active, at_cursor, marked, columns, fight.game, who.conditions and conditions.status(fight, who))
         known = self._rows.get(who.id)
         if known and known[0] == key:
             return known[1]
@@ -124,8 +125,8 @@ class Roster:
 
 
 def _columns(fight: Fight, shown: list[Combatant], width: int) -> _Columns:
-    heads = tuple(max(4, len(head) + 1) for head in fight.system.column_heads)
-    if any(each.kind is Kind.DECIMAL for each in fight.system.defenses):
+    heads = tuple(max(4, len(head) + 1) for head in fight.game.column_heads)
+    if any(each.kind is Kind.DECIMAL for each in fight.game.defenses):
         heads = tuple(max(6, each) for each in heads)
     most = max((who.base_hp or 0 for who in shown), default=0)
     hp = max(7, 2 * len(str(most)) + 2) + 4 * any(who.temp_hp for who in shown)
@@ -135,18 +136,18 @@ def _columns(fight: Fight, shown: list[Combatant], width: int) -> _Columns:
 
 
 def _heading(fight: Fight, columns: _Columns) -> Line:
-    heads = "".join(head.rjust(size) for head, size in zip(fight.system.column_heads, columns.figures, strict=True))
+    heads = "".join(head.rjust(size) for head, size in zip(fight.game.column_heads, columns.figures, strict=True))
     return plain(f"   Init  {'Name':{columns.name}} {'HP':{columns.bar + columns.hp}}{heads}  Status", "dim")
 
 
 def _figures(fight: Fight, who: Combatant, columns: _Columns) -> Line:
     if who.marker:
         return plain(" " * (1 + columns.bar + columns.hp + sum(columns.figures)))
-    most, system = figures.max_hp(fight, who), fight.system
+    most, game = figures.max_hp(fight, who), fight.game
     share = (who.hp or 0) / (most or 1)
     gauge = plain(" " * columns.bar) if most is None else bar(share, columns.bar, health_style(share))
-    cells = [figures.defense_text(fight, who, each.name) for each in system.defenses]
-    for pool in system.pools:
+    cells = [figures.defense_text(fight, who, each.name) for each in game.defenses]
+    for pool in game.pools:
         ready, size = pools.ready(fight, who, pool.name), pools.size(fight, who, pool.name)
         cells.append("●" * ready + "○" * (size - ready) if size < _MOST_DOTS else f"{ready}/{size}")
     hp = figures.hp_text(fight, who)

@@ -1,8 +1,9 @@
 """One combatant's sheet, with how each figure adds up."""
 
-from rules import conditions, figures, pools, sheets
-from rules.encounter import Combatant, Fight
-from rules.fields import written
+from rules.combat import conditions, pools, sheets
+from rules.model import figures
+from rules.model.encounter import Combatant, Fight
+from rules.model.fields import written
 from rules.numbers import added, shown
 from tracker.ui.lines import BLANK, Line, flow
 
@@ -29,7 +30,7 @@ def _entry(name: str, detail: str, style: str = "") -> Line:
 
 def defense_sums(fight: Fight, who: Combatant) -> list[Line]:
     items = []
-    for defense in fight.system.defenses:
+    for defense in fight.game.defenses:
         text = figures.defense_text(fight, who, defense.name)
         first, *rest = figures.defense_parts(fight, who, defense.name)
         total = f"{shown(first.value)} {first.label}".rstrip()
@@ -44,12 +45,12 @@ def _attacks(fight: Fight, who: Combatant) -> list[Line]:
 
 
 def _gear(fight: Fight, who: Combatant) -> list[Line]:
-    system = fight.system
-    worn = {system.slot(item): item for item in who.sheet.gear}
+    game = fight.game
+    worn = {game.slot(item): item for item in who.sheet.gear}
     items = []
-    for slot in system.slots:
+    for slot in game.slots:
         if item := worn.get(slot):
-            effects = ", ".join(system.item_effects(who.sheet, item))
+            effects = ", ".join(game.item_effects(who.sheet, item))
             items.append(((f"{slot} ", "dim"), *_entry(item.name, f": {effects}" if effects else "")))
         else:
             items.append(_entry("", f"{slot} –"))
@@ -57,7 +58,7 @@ def _gear(fight: Fight, who: Combatant) -> list[Line]:
 
 
 def _rest(fight: Fight, who: Combatant) -> list[Line]:
-    system, profile = fight.system, figures.profile(fight.system, who.sheet)
+    game, profile = fight.game, figures.profile(fight.game, who.sheet)
     items = []
     if profile.derived.hp and who.base_hp is not None:
         items.append(
@@ -65,13 +66,13 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
         )
     if profile.reduction:
         items.append(_entry(f"Reduction {profile.reduction}", ""))
-    for pool in system.pools:
+    for pool in game.pools:
         tallies = [f"{name} {who.spent[name]}" for name in pool.tallies if name != pool.name and name in who.spent]
         level = f"{pool.name} {pools.ready(fight, who, pool.name)} of {pools.size(fight, who, pool.name)}"
         items.append(_entry(level, f" ({', '.join(tallies)})" if tallies else ""))
     items += [_entry(note, "") for note in profile.derived.notes]
-    in_sums = {*system.pool_by_tally, *(stat for each in system.defenses if each.base_stat for stat in each.stats)}
-    names = [each.name for each in system.own_stats if each.name not in in_sums] + list(_DAMAGE_STATS)
+    in_sums = {*game.pool_by_tally, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
+    names = [each.name for each in game.own_stats if each.name not in in_sums] + list(_DAMAGE_STATS)
     if stats := [f"{name} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats]:
         items.append(_entry("", ", ".join(stats)))
     return items
@@ -80,9 +81,9 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
 def _conditions(fight: Fight, who: Combatant) -> list[Line]:
     items = [_entry(conditions.describe(fight, each), "", "warn") for each in who.conditions]
     items += [
-        _entry(name, " (from gear)", "warn") for name in figures.profile(fight.system, who.sheet).derived.conditions
+        _entry(name, " (from gear)", "warn") for name in figures.profile(fight.game, who.sheet).derived.conditions
     ]
-    notes = (fight.system.condition_notes.get(name) for name in figures.condition_names(fight, who))
+    notes = (fight.game.condition_notes.get(name) for name in figures.condition_names(fight, who))
     return items + [_entry(note, "", "warn") for note in dict.fromkeys(notes) if note]
 
 

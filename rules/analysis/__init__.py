@@ -1,0 +1,1 @@
+"""What would happen: exact odds, choices, advice and forecasts, all from the rules of live play."""

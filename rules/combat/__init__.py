@@ -1,0 +1,1 @@
+"""The rules that every game shares, one topic to a module."""

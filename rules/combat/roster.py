@@ -1,0 +1,200 @@
+"""Who is in the fight: arrivals, departures, the bench and the shadows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from rules.combat import conditions, health, initiative, naming, sheets, turns
+from rules.dice.expressions import parse_dice
+from rules.engine.play import Play
+from rules.errors import Refusal, listed
+from rules.model import figures
+from rules.model.encounter import Attack, Combatant, Fight, Item, Sheet, Side
+from rules.model.fields import Values, changed
+from rules.text import fold
+
+MOST_COMBATANTS = 1000
+
+
+@dataclass(frozen=True)
+class Recruit:
+    """What to add. Whatever is given here overrides the library's sheet in `kept`."""
+
+    name: str
+    count: int = 1
+    stats: Values = field(default_factory=dict)
+    gear: Sequence[Item] | None = None
+    attacks: Sequence[Attack] = ()
+    kept: Combatant | None = None
+    side: Side | None = None
+    hidden: bool = False
+    benched: bool = False
+    marker: bool = False
+    group: bool = False
+    keeps_name: bool = False  # even if numbered copies of it have been added
+
+
+def add(play: Play, recruit: Recruit) -> list[Combatant]:
+    added = enlist(play, recruit)
+    initiative.arrive(play, added)
+    return added
+
+
+def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
+    """Adds them without rolling a latecomer's initiative."""
+    fight = play.fight
+    _require_room(fight, recruit.count)
+    name, count = recruit.name, recruit.count
+    names = [naming.claim(fight, name)] if recruit.keeps_name else naming.new_names(fight, name, count)
+    model = recruit.kept.copy() if recruit.kept else Combatant(0, "", Sheet())
+    model.name, model.side = recruit.name, recruit.side or model.side
+    model.hidden, model.benched, model.marker = recruit.hidden, recruit.benched, recruit.marker or model.marker
+    sheets.write_stats(play, model, recruit.stats, recruit.gear)
+    for attack in recruit.attacks:
+        sheets.learn_attack(play, model, attack)
+    hp, most = recruit.stats.get("hp"), recruit.stats.get("max_hp")
+    if hp or most:  # dice stay on the sheet, so that the library rolls them anew
+        dice = hp if hp and not most and parse_dice(hp).terms else None
+        model.sheet = replace(model.sheet, stats=changed(model.sheet.stats, {"hp": dice}))
+    added: list[Combatant] = []
+    for name in names:
+        who = model.copy()
+        who.id, who.name = fight.next_serial(), name
+        who.numbered = name != recruit.name
+        who.group = (added[0].id if added else who.id) if recruit.group else None
+        _give_hit_points(play, who, hp or (None if most else who.sheet.stats.get("hp")), most)
+        initiative.seat(fight, who, who.sheet.stats.get("init"))
+        added.append(who)
+        _tell_arrival(play, who)
+    fight.combatants += added
+    return added
+
+
+def _require_room(fight: Fight, count: int) -> None:
+    if len(fight.combatants) + count > MOST_COMBATANTS:
+        raise Refusal(f"A fight holds at most {MOST_COMBATANTS:,} combatants; add fewer, or remove some first.")
+
+
+def _give_hit_points(play: Play, who: Combatant, hp: str | None, most: int | None) -> None:
+    current = sheets.roll_hp(play, who, hp) if hp else None
+    most = most or current
+    if most is not None:
+        if most < 1:
+            raise Refusal(f"hp cannot be {most} for a newcomer; type 1 or more, or give max_hp as well.")
+        sheets.set_maximum(play.fight, who, most)
+    who.hp = figures.max_hp(play.fight, who)
+    if current is not None:
+        sheets.set_current(play, who, current)
+
+
+def _tell_arrival(play: Play, who: Combatant) -> None:
+    what: list[str] = ["marker" if who.marker else who.side]
+    if not who.marker:
+        what.append("own sheet" if who.hp is None else f"{figures.hp_text(play.fight, who)} HP")
+    what += [item.name for item in who.sheet.gear] + ["hidden"] * who.hidden + ["on the bench"] * who.benched
+    play.tell("note", "{0} joins ({1})", who, ", ".join(what), public="{0} joins the fight")
+
+
+def rested(fight: Fight, who: Combatant) -> Combatant:
+    """The sheet alone, as the library keeps it: unhurt, and without a copy's number."""
+    name = naming.split_number(who.name)[0] if who.numbered else who.name
+    most = figures.max_hp(fight, who)
+    return Combatant(0, name, _without_initiative(who), who.side, who.base_hp, most, marker=who.marker)
+
+
+def _without_initiative(who: Combatant) -> Sheet:
+    return who.sheet if who.marker else replace(who.sheet, stats=changed(who.sheet.stats, {"init": None}))
+
+
+def bring(play: Play, party: Sequence[Combatant]) -> None:
+    """Another fight's party as it stands. Timers stay behind, since they count that fight's turns."""
+    fight, arrivals = play.fight, []
+    here = {fold(each.name): each for each in fight.combatants}
+    _require_room(fight, sum(fold(each.name) not in here for each in party))
+    for source in party:
+        sheet = _without_initiative(source)
+        who = here.get(fold(source.name))
+        if who is None:
+            who = Combatant(fight.next_serial(), naming.claim(fight, source.name), sheet, "party")
+            who.hidden, who.benched, who.marker = source.hidden, source.benched, source.marker
+            initiative.seat(fight, who, sheet.stats.get("init"))
+            fight.combatants.append(who)
+            arrivals.append(who)
+        elif who.side != "party":
+            raise Refusal(f"{who.name} is a foe here and in the party there; rename one of them first.")
+        who.sheet = replace(sheet, stats=changed(sheet.stats, {"init": who.sheet.stats.get("init")}))
+        who.base_hp, who.hp, who.temp_hp = source.base_hp, source.hp, source.temp_hp
+        who.taken, who.spent = source.taken, source.spent
+        who.wounded = source.wounded or source.hp != figures.max_hp(fight, source)
+        lasting = {each.name: each for each in source.conditions if each.timer is None}
+        who.conditions = tuple((lasting | {each.name: each for each in who.conditions if each.timer}).values())
+        health.follow_maximum(fight, who)
+        if who in arrivals:
+            _tell_arrival(play, who)
+        else:
+            play.tell("note", "{0} is brought up to date ({1} HP)", who, figures.hp_text(fight, who))
+    health.stop_at_zero(fight)
+    initiative.arrive(play, arrivals)
+
+
+def rename(play: Play, who: Combatant, name: str) -> None:
+    old = who.name
+    who.name = naming.claim(play.fight, name, who)
+    who.alias, who.numbered = "", False
+    play.tell("note", "{0} is now called {1}", old, name)
+
+
+def remove(play: Play, leavers: Sequence[Combatant]) -> None:
+    play.tell("note", "Removed {0}", listed((who.name for who in leavers), "and"))
+    _leave(play, leavers)
+    gone = {who.id for who in leavers}
+    play.fight.combatants = [who for who in play.fight.combatants if who.id not in gone]
+    if play.fight.active in gone:
+        turns.pass_on(play)
+
+
+def bench(play: Play, leavers: Sequence[Combatant]) -> None:
+    leavers = _those(leavers, [not who.benched for who in leavers], "on the bench already; join brings them in")
+    _leave(play, leavers)
+    naming.renumber_in_set_up(play.fight, (who for who in leavers if not who.hidden))
+    for who in leavers:
+        who.benched = True
+        play.tell("note", "{0} is on the bench", who)
+    if any(who.id == play.fight.active for who in leavers):
+        turns.pass_on(play)
+
+
+def _leave(play: Play, leavers: Sequence[Combatant]) -> None:
+    for who in leavers:
+        if who.id == play.fight.active or who.delayed:
+            conditions.turn_ends(play, who, play.fight.combatants)
+        who.delayed = False
+        conditions.untie(play.fight, who)
+
+
+def join(play: Play, arrivals: Sequence[Combatant]) -> None:
+    arrivals = _those(arrivals, [who.benched for who in arrivals], "not on the bench; name someone who is")
+    naming.renumber_in_set_up(play.fight, (who for who in arrivals if not who.hidden))
+    for who in arrivals:
+        who.benched = False
+        initiative.seat(play.fight, who, who.sheet.stats.get("init"))
+        play.tell("note", "{0} joins the fight", who, public="{0} joins the fight")
+    initiative.arrive(play, arrivals)
+
+
+def set_hidden(play: Play, targets: Sequence[Combatant], hidden: bool) -> None:
+    problem = "hidden already; reveal shows them" if hidden else "not hidden; name someone who is"
+    targets = _those(targets, [who.hidden != hidden for who in targets], problem)
+    naming.renumber_in_set_up(play.fight, (who for who in targets if not who.benched))
+    for who in targets:
+        who.hidden = hidden
+        if hidden:
+            play.tell("note", "{0} is hidden from the players", who)
+        else:
+            play.tell("note", "{0} is revealed", who, public="{0} appears")
+
+
+def _those(targets: Sequence[Combatant], fits: list[bool], problem: str) -> list[Combatant]:
+    if not any(fits):
+        names = listed((who.name for who in targets), "and", 4)
+        raise Refusal(f"{names} {'is' if len(targets) == 1 else 'are'} {problem}.")
+    return [who for who, fit in zip(targets, fits, strict=True) if fit]

@@ -1,0 +1,1 @@
+"""Dice expressions, and the ways in which they can fall."""

@@ -1,0 +1,78 @@
+"""The table of live play: it gives the answers recorded so far, and stops at the first open question."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rules.engine.table import Choice, Question, Roll, Throw, Unanswered
+from rules.model.encounter import DiceMode
+
+# The tracker rolls these in every dice mode.
+ALWAYS_ROLLED = ("hp", "count", "roll")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    by_person: bool = False
+    option: str | None = None
+    total: int | None = None
+    natural: int | None = None
+    faces: tuple[int, ...] = ()
+
+
+def identity(question: Question) -> str:
+    """Saved beside an answer, so that it is never given to another question."""
+    detail = question.dice.plus(question.bonus) if isinstance(question, Throw) else "/".join(question.options)
+    return f"{question.key} #{question.who.id} {detail}"
+
+
+def rolled(throw: Throw, roll: Roll, by_person: bool) -> Answer:
+    return Answer(identity(throw), by_person, None, roll.total, roll.natural, tuple(roll.faces))
+
+
+def rehearsal_table() -> "RecordedTable":
+    """For trying an action out: the tracker rolls everything, and each die shows its middle."""
+    return RecordedTable((), "auto", lambda: 0.5)
+
+
+class RecordedTable:
+    def __init__(self, recorded: Sequence[Answer], mode: DiceMode, random: Callable[[], float]) -> None:
+        self.answers = list(recorded)
+        self.dropped_answers = False
+        self._position = 0
+        self._mode = mode
+        self._random = random
+
+    def roll(self, throw: Throw) -> Roll:
+        answer = self._recorded(throw)
+        if answer is None or answer.total is None:
+            asked = self._mode == "manual" or (self._mode == "players" and throw.who.side == "party")
+            if asked and throw.key not in ALWAYS_ROLLED:
+                raise Unanswered(throw)
+            roll = throw.showing(*throw.dice.throw(self._random))
+            self.answers.append(rolled(throw, roll, by_person=False))
+            return roll
+        return Roll(answer.total, answer.natural, throw.dice, answer.faces)
+
+    def choose(self, choice: Choice) -> str:
+        answer = self._recorded(choice)
+        if answer and answer.option:
+            return answer.option
+        best = choice.best() if choice.who.sheet.stats.get("auto") else None
+        if best is None:
+            raise Unanswered(choice)
+        self.answers.append(Answer(identity(choice), option=best))
+        return best
+
+    def _recorded(self, question: Question) -> Answer | None:
+        position = self._position
+        self._position += 1
+        if position >= len(self.answers):
+            return None
+        answer = self.answers[position]
+        fits = answer.total is not None if isinstance(question, Throw) else answer.option in question.options
+        if fits and answer.question == identity(question):
+            return answer
+        del self.answers[position:]
+        self.dropped_answers = True
+        return None

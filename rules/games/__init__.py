@@ -1,0 +1,30 @@
+"""The games. Each is imported only when a fight needs it."""
+
+from functools import cache, lru_cache
+from importlib import import_module
+
+from rules.errors import Refusal, listed, quoted
+from rules.model.game import Game
+
+TITLES = {"trinity": "Trinity", "sophia": "Sophia's Children", "markhor": "Markhor Spire", "d20": "Generic d20"}
+
+
+@cache
+def built_in(key: str) -> Game:
+    if key not in TITLES:
+        raise Refusal(f"There is no game called {quoted(key)}; name {listed([*TITLES, 'a rules file (.toml)'])}.")
+    game: Game = import_module(f"rules.games.{key}").GAME
+    return game.under({})
+
+
+@lru_cache(maxsize=16)
+def from_source(source: str) -> Game:
+    """The game that the text of a rules file describes."""
+    from rules.games.custom import CustomGame
+
+    return CustomGame(source).under({})
+
+
+def of_fight(key: str, source: str | None) -> Game:
+    """A fight that has a copy of its rules file plays by that copy."""
+    return built_in(key) if source is None else from_source(source)

@@ -1,0 +1,94 @@
+"""Markhor Spire: a d24 against a Block or Dodge Rate, in exact decimals."""
+
+from rules.combat.strike import Strike
+from rules.dice.expressions import D24, Dice
+from rules.games.markhor import attack, gear
+from rules.model.encounter import Attack, Fight, Item, Sheet
+from rules.model.fields import Kind, flag, whole
+from rules.model.game import Cost, Defense, Derived, Game, Outcome, Part, Pool
+
+BASE_RATE = 4
+BASE_ACTIONS = 3
+
+
+class Markhor(Game):
+    key = "markhor"
+    title = "Markhor Spire"
+    defenses = (
+        Defense("block", "Block", "Block", ("stalwart",), Kind.DECIMAL),
+        Defense("dodge", "Dodge", "Dodge", ("reflex",), Kind.DECIMAL),
+    )
+    pools = (Pool("actions", "Act", "turn", ("actions",)),)
+    slots = tuple(gear.SHARES)
+    catalogue = gear.CATALOGUE
+    own_stats = (
+        whole("stalwart", "added to Block"),
+        whole("reflex", "added to Dodge"),
+        whole("might", "physical hitrolls against Block"),
+        whole("coordination", "physical hitrolls against Dodge"),
+        whole("ingenuity", "other hitrolls against Block"),
+        whole("imagination", "other hitrolls against Dodge"),
+        whole("stamina", "added to actions"),
+        whole("actions", "actions a turn, if not Stamina + 3", None, least=0),
+        flag("trained", "may wear Heavy and Tank armor"),
+    )
+    own_attack_fields = attack.FIELDS
+    own_gear_fields = gear.FIELDS
+    own_house_rules = (attack.WHO_CHOOSES,)
+    sample = """
+        gear Iron Helm slot=helm weight=thick material=2
+        gear Iron Plate slot=torso weight=heavy material=2.6 reduction=1
+        add Oru party hp=26 init=12 stalwart=3 reflex=1 might=3 coordination=1 trained
+        set Oru gear=Iron Helm,Iron Plate,Light Boots
+        weapon Oru Maul damage=2d6+1
+        add Pell party hp=16 init=16 stalwart=1 reflex=8 ingenuity=2 imagination=4 gear=Light Torso,Thin Cloak
+        weapon Pell Spark kind=magical damage=1d10+1
+        add Raider x2 hp=10 init=19 stalwart=4 reflex=5 might=2 coordination=1 gear=Thick Torso,Light Helm
+        weapon Raider* Axe damage=1d6+1
+        add Seer hp=12 init=7 stalwart=2 reflex=6 ingenuity=4 gear=Thin Cowl,Thin Torso
+        weapon Seer Whisper kind=psychic damage=1d8
+        start
+    """
+
+    def derive(self, sheet: Sheet) -> Derived:
+        block = [Part(BASE_RATE), Part(self.stat(sheet, "stalwart"), "Stalwart")]
+        block += [Part(gear.block(item), item.name, from_gear=True) for item in sheet.gear]
+        dodge = [Part(BASE_RATE), Part(self.stat(sheet, "reflex"), "Reflex")]
+        if heaviest := max(sheet.gear, key=gear.weight, default=None):
+            dodge.append(Part(-gear.weight(heaviest).dodge_penalty, heaviest.name, from_gear=True))
+        actions = sheet.stats.get("actions", max(0, self.stat(sheet, "stamina") + BASE_ACTIONS))
+        reduction = sum(item.fields.get("reduction", 0) for item in sheet.gear)
+        return Derived({"block": block, "dodge": dodge}, {"actions": actions}, reduction=reduction)
+
+    def contest(self, strike: Strike) -> Outcome:
+        return attack.contest(strike)
+
+    def targeted(self, attack: Attack) -> str | None:
+        return attack.fields.get("vs")
+
+    def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
+        return D24, self.stat(sheet, "init_bonus")
+
+    def attack_cost(self, fight: Fight, sheet: Sheet, attack: Attack) -> Cost:
+        return {"actions": 1} if fight.round else {}
+
+    def swap_cost(self, fight: Fight, pieces: int) -> Cost:
+        return {"actions": pieces} if fight.round else {}
+
+    def check_item(self, item: Item) -> None:
+        gear.check(item)
+
+    def item_effects(self, sheet: Sheet, item: Item) -> list[str]:
+        return gear.effects(item)
+
+    def item_facts(self, item: Item) -> list[str]:
+        return gear.facts(item)
+
+    def wear_fault(self, sheet: Sheet, item: Item) -> str | None:
+        return f"needs trained=yes to wear {item.name}" if self.wear_warning(sheet, item) else None
+
+    def wear_warning(self, sheet: Sheet, item: Item) -> str | None:
+        return "not trained" if gear.weight(item).needs_training and not sheet.stats.get("trained") else None
+
+
+GAME = Markhor()

@@ -1,0 +1,62 @@
+"""Crafted armor in Markhor Spire: seven slots and six weights."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.errors import Refusal
+from rules.model.encounter import Item
+from rules.model.fields import Field, Kind, choice, whole
+from rules.numbers import Number, exact, shown, signed
+
+
+class Weight(NamedTuple):
+    multiplier: int
+    dodge_penalty: int
+    needs_training: bool = False
+
+
+WEIGHTS = {
+    "thin": Weight(1, 0),
+    "light": Weight(2, 0),
+    "thick": Weight(3, 1),
+    "medium": Weight(4, 2),
+    "heavy": Weight(5, 3, needs_training=True),
+    "tank": Weight(6, 4, needs_training=True),
+}
+# Tenths of a set, in both Block and ingredients. The secondary slots have no share.
+SHARES = {"helm": 3, "torso": 4, "culso": 2, "boots": 1, "cowl": 0, "gloves": 0, "cloak": 0}
+FIELDS = (
+    choice("slot", "where it is worn (required)", SHARES),
+    choice("weight", "multiplies Block and lowers Dodge (required)", WEIGHTS),
+    Field("material", Kind.DECIMAL, "the material's modifier", 1, least=0),
+    whole("reduction", "taken off damage", least=0),
+    whole("attack", "added to the wearer's hitrolls"),
+)
+CATALOGUE = tuple(
+    Item(f"{weight} {slot}".title(), {"slot": slot, "weight": weight}) for slot in SHARES for weight in WEIGHTS
+)
+
+
+def check(item: Item) -> None:
+    if "slot" not in item.fields or "weight" not in item.fields:
+        raise Refusal(f"{item.name} needs a slot and a weight; add something like slot=torso weight=thick.")
+
+
+def weight(item: Item) -> Weight:
+    return WEIGHTS[item.fields["weight"]]
+
+
+def block(item: Item) -> Number:
+    return exact(item.fields.get("material", 1)) * weight(item).multiplier * Fraction(SHARES[item.fields["slot"]], 10)
+
+
+def effects(item: Item) -> list[str]:
+    penalty = weight(item).dodge_penalty
+    words = [f"Block +{shown(block(item))}", *([f"Dodge -{penalty}"] if penalty else [])]
+    return words + [f"{name} {signed(item.fields[name])}" for name in ("reduction", "attack") if item.fields.get(name)]
+
+
+def facts(item: Item) -> list[str]:
+    share = SHARES[item.fields["slot"]]
+    ingredients = [f"{share} of a set's 10 ingredients"] if share else []
+    return [f"{item.fields['weight']} {item.fields['slot']}", *ingredients]

@@ -1,0 +1,96 @@
+"""Sophia's Children: AC against the mundane, SR against the extraordinary, and Action Points."""
+
+from types import MappingProxyType
+
+from rules.combat.strike import Strike
+from rules.games.sophia import attack as attacks
+from rules.games.sophia import gear, points
+from rules.model.encounter import Attack, Fight, Item, Sheet
+from rules.model.fields import whole
+from rules.model.game import REACTIONS, Cost, Defense, Derived, Forms, Game, Outcome, Part
+
+
+class Sophia(Game):
+    key = "sophia"
+    title = "Sophia's Children"
+    defenses = (Defense("ac", "AC", "AC", ("agility",)), Defense("sr", "SR", "SR", ("intellect",)))
+    pools = (points.POOL, REACTIONS)
+    slots = ("armor",)
+    catalogue = gear.CATALOGUE
+    own_stats = (
+        whole("strength", "must meet the armor's requirement"),
+        whole("agility", "added to AC"),
+        whole("intellect", "added to SR"),
+        whole("ap", "Action Points", 3, least=0),
+        whole("dodge_chance", "the chance to Dodge, in percent"),
+        whole("reactions", "reactions a round", 1, least=0),
+    )
+    own_attack_fields = attacks.FIELDS
+    own_gear_fields = gear.FIELDS
+    own_house_rules = (whole("base_defense", "what AC and SR start from", 10),)
+    commands = points.COMMANDS
+    returned_at_end = (points.USED,)
+    condition_notes = MappingProxyType(
+        dict.fromkeys(("slow", "slowed"), "Slow: Dodging, Intercepting and Running are forbidden")
+    )
+    sample = """
+        add Ilse party hp=14 init=18 strength=1 agility=1 intellect=3 dodge_chance=35 gear=Military Suit
+        weapon Ilse Witchfire spell bonus=5 damage=1d8+1 full_damage=3d6 vs=ac
+        weapon Ilse Staff bonus=2 damage=1d6
+        add Rurik party hp=20 init=12 strength=2 agility=3 intellect=1 gear=Old Breastplate
+        weapon Rurik Cleave tier=advanced bonus=5 damage=1d10+3
+        weapon Rurik Saif bonus=4 damage=1d8+1
+        weapon Rurik Overhead Blow tier=power bonus=5 damage=2d8+3 vs=ac
+        add Cultist x2 hp=8 init=15 agility=1 intellect=0 strength=1 gear=Leather Jack
+        weapon Cultist* Knife bonus=5 damage=1d6
+        add Possessed hp=22 init=9 agility=1 intellect=2 dodge_chance=20 gear=Coat of Mail
+        weapon Possessed Wail tier=major bonus=4 damage=2d4 vs=sr
+        weapon Possessed Claws bonus=4 damage=1d6+1
+        start
+    """
+
+    def derive(self, sheet: Sheet) -> Derived:
+        armor, defenses = gear.armor(sheet), {}
+        for defense in self.defenses:
+            (stat,) = defense.stats
+            score = Part(self.stat(sheet, stat), stat.title())
+            if gear.is_super_heavy(armor) and score.value > 0:
+                score = Part(score.value // 2, f"half {score.label}")
+            worn = Part(armor.fields.get(defense.name, 0), armor.name, from_gear=True)
+            defenses[defense.name] = [Part(self.house["base_defense"]), score, worn]
+        chance = gear.dodge_chance(sheet)
+        return Derived(
+            defenses,
+            {pool.name: self.stat(sheet, pool.name) for pool in self.pools},
+            hp=armor.fields.get("hp", 0),
+            reduction=armor.fields.get("dr", 0),
+            conditions=gear.burden(sheet),
+            notes=[f"Dodge {chance}%"] if chance > 0 else [],
+        )
+
+    def contest(self, strike: Strike) -> Outcome:
+        return attacks.contest(strike)
+
+    def targeted(self, attack: Attack) -> str:
+        return attacks.targeted(attack)
+
+    def attack_fault(self, attack: Attack) -> str | None:
+        return attacks.fault(attack)
+
+    def forms(self, attack: Attack) -> Forms | None:
+        return attacks.incantations(attack) if attack.fields.get("spell") else None
+
+    def attack_cost(self, fight: Fight, sheet: Sheet, attack: Attack) -> Cost:
+        return points.COST_BY_TIER[attacks.tier(attack)]
+
+    def check_item(self, item: Item) -> None:
+        gear.check(item)
+
+    def item_effects(self, sheet: Sheet, item: Item) -> list[str]:
+        return gear.effects(item)
+
+    def item_facts(self, item: Item) -> list[str]:
+        return gear.facts(item)
+
+
+GAME = Sophia()

@@ -1,0 +1,62 @@
+"""Armor in Sophia's Children: one complete set at a time."""
+
+from rules.errors import Refusal
+from rules.model.encounter import Item, Sheet
+from rules.model.fields import choice, whole
+from rules.numbers import signed
+
+FIELDS = (
+    choice("type", "the weight of the set (required)", ("light", "heavy", "super_heavy"), superheavy="super_heavy"),
+    whole("ac", "added to AC"),
+    whole("sr", "added to SR"),
+    whole("hp", "added to maximum HP"),
+    whole("dr", "Damage Reduction", least=0),
+    whole("strength", "the Strength it needs: 1, or 2 if Super Heavy", None),
+    whole("dodge", "added to the chance to Dodge, in percent"),
+)
+CATALOGUE = (
+    Item("Leather Jack", {"type": "light", "ac": 2, "sr": -2}),
+    Item("Jack of Plates", {"type": "light", "ac": 3, "sr": -2}),
+    Item("Military Suit", {"type": "light", "ac": 2}),
+    Item("Coat of Mail", {"type": "heavy", "sr": -1, "hp": 6}),
+    Item("Old Breastplate", {"type": "super_heavy", "ac": -1, "sr": -1, "hp": 4, "dr": 2}),
+)
+_UNARMORED = Item("", {"type": "light"})
+_LABELS = {"ac": "AC", "sr": "SR", "hp": "HP", "dr": "DR", "dodge": "Dodge"}
+
+
+def check(item: Item) -> None:
+    if "type" not in item.fields:
+        raise Refusal(f"{item.name} needs a type; add type=light, heavy or super_heavy.")
+
+
+def armor(sheet: Sheet) -> Item:
+    return sheet.gear[0] if sheet.gear else _UNARMORED
+
+
+def is_super_heavy(item: Item) -> bool:
+    return bool(item.fields["type"] == "super_heavy")
+
+
+def strength_needed(item: Item) -> int:
+    return int(item.fields.get("strength", 2 if is_super_heavy(item) else 1))
+
+
+def burden(sheet: Sheet) -> tuple[str, ...]:
+    """The condition that too little Strength for the armor brings."""
+    worn = armor(sheet)
+    if not sheet.gear or sheet.stats.get("strength", 0) >= strength_needed(worn):
+        return ()
+    return ("encumbered",) if worn.fields["type"] == "light" else ("slow",)
+
+
+def dodge_chance(sheet: Sheet) -> int:
+    return int(sheet.stats.get("dodge_chance", 0) + armor(sheet).fields.get("dodge", 0))
+
+
+def effects(item: Item) -> list[str]:
+    return [f"{label} {signed(item.fields[name])}" for name, label in _LABELS.items() if item.fields.get(name)]
+
+
+def facts(item: Item) -> list[str]:
+    return [item.fields["type"].replace("_", " "), f"needs Strength {strength_needed(item)}"]

@@ -1,0 +1,1 @@
+"""Paths, text files and error reports."""

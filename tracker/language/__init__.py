@@ -1,0 +1,1 @@
+"""From typed words to orders: names, slots, the parser and completion."""

@@ -1,0 +1,138 @@
+"""Candidates for the word being typed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from rules.errors import Refusal
+from rules.model.fields import Field, Kind
+from rules.text import loose
+from tracker.commands.table import commands
+from tracker.language.command import Command
+from tracker.language.lookup import Scope
+from tracker.language.parser import attempts
+from tracker.language.slots import Args, Gear, Slot, Text, Who
+from tracker.language.words import Word, field_name, joined, quote, split
+
+MOST = 40
+_LONGEST_NAME = 6  # words
+
+
+class Candidate(NamedTuple):
+    label: str
+    line: str  # the whole line with it taken
+    about: str = ""
+
+
+def complete(scope: Scope, line: str, more_verbs: Iterable[tuple[str, str]] = ()) -> list[Candidate]:
+    try:
+        words = split(line, unfinished=True)
+    except Refusal:
+        return []
+    if not words or (line[-1].isspace() and not (words[-1].quoted and words[-1].text[-1:].isspace())):
+        words.append(Word("", len(line)))
+    table = commands(scope.fight.game)
+    if len(words) == 1:
+        verbs = [*((name, each.about) for name, each in table.items()), *more_verbs]
+        return [
+            Candidate(name, f"{name} ", about) for name, about in verbs if name.startswith(words[0].keyword or line)
+        ]
+    command = table.get(words[0].keyword)
+    if command is None or len(words) > 40:
+        return []
+    found: dict[str, Candidate] = {}
+    for candidate in islice(_candidates(scope, command, line, words[1:]), 3 * MOST):
+        found.setdefault(candidate.label, candidate)
+    return list(found.values())[:MOST]
+
+
+def _candidates(scope: Scope, command: Command, line: str, words: list[Word]) -> Iterator[Candidate]:
+    last = words[-1]
+    marks = [index for index, word in enumerate(words) if word.key or word.keyword in command.clauses]
+    mark = marks[-1] if marks else None
+    filled = False
+    if mark is None:
+        yield from _slot_candidates(scope, command.slots, line, words, {}, command.flags)
+        filled = any(not each.faults for each in attempts(scope, command.slots, _without_flags(command, words[:-1])))
+    elif words[mark].key:
+        declared = command.fields.get(field_name(words[mark].key))
+        first = words[mark]._replace(key="", start=words[mark].start + len(words[mark].key) + 1)
+        if declared:
+            yield from _value_candidates(scope, declared, line, [first, *words[mark + 1 :]])
+        filled = mark < len(words) - 1
+    elif mark < len(words) - 1:
+        args = _attackers(scope, words[:mark])
+        yield from _slot_candidates(scope, [command.clauses[words[mark].keyword]], line, words[mark + 1 :], args, ())
+        filled = mark < len(words) - 2
+    if filled and not last.quoted:
+        used = {field_name(word.key) or word.keyword for word in words[:-1]}
+        for keyword in command.clauses:
+            if keyword.startswith(last.keyword) and keyword not in used:
+                yield Candidate(keyword, f"{line[: last.start]}{keyword} ")
+        for name, each in command.fields.items():
+            if name.startswith(last.keyword) and name not in used:
+                label = name if each.kind is Kind.FLAG else f"{name}="
+                yield Candidate(label, line[: last.start] + label + " " * (each.kind is Kind.FLAG), each.about)
+
+
+def _without_flags(command: Command, words: Sequence[Word]) -> list[Word]:
+    patterns = command.patterns.values()
+    return [w for w in words if w.keyword not in command.flags and not any(p.fullmatch(w.keyword) for p in patterns)]
+
+
+def _attackers(scope: Scope, words: Sequence[Word]) -> Args:
+    """So that after `by Orc with` the Orc's attacks are offered."""
+    keywords = [word.keyword for word in words]
+    try:
+        return {"by": [who.id for who in scope.who(words[keywords.index("by") + 1 :])[0]]}
+    except (ValueError, Refusal):
+        return {}
+
+
+def _slot_candidates(
+    scope: Scope, slots: Sequence[Slot], line: str, words: Sequence[Word], known: Args, flags: Sequence[str]
+) -> Iterator[Candidate]:
+    """The longest run of last words that starts a name comes first, so `Coat of M` finds Coat of Mail."""
+    for begin in range(max(0, len(words) - _LONGEST_NAME), len(words)):
+        typed, start = joined(words[begin:]), words[begin].start
+        if begin and words[begin - 1].keyword.endswith(","):
+            continue
+        # With no name typed yet, what follows WHO is offered first, since WHO is usually the cursor's row.
+        for index in sorted(range(len(slots)), key=lambda i: i != 1 if typed and not begin else 0):
+            sound = [each for each in attempts(scope, slots[:index], words[:begin]) if not each.faults]
+            if sound:
+                slot, args = slots[index], known | max(sound, key=lambda each: each.rank).args
+                if isinstance(slot, Who) and not words[begin].quoted:
+                    yield from _list_candidates(scope, slot, line, start)
+                else:
+                    yield from _matching(
+                        slot.candidates(scope, args, typed),
+                        typed,
+                        line[:start],
+                        flags if isinstance(slot, Text) else (),
+                    )
+
+
+def _list_candidates(scope: Scope, slot: Slot, line: str, start: int) -> Iterator[Candidate]:
+    typed = line[start:].rpartition(",")[2].lstrip()
+    return _matching(slot.candidates(scope, {}, typed), typed, line[: len(line) - len(typed)])
+
+
+def _value_candidates(scope: Scope, declared: Field, line: str, words: Sequence[Word]) -> Iterator[Candidate]:
+    start = words[0].start
+    if declared.kind in (Kind.ITEM, Kind.ITEMS, Kind.WHO):
+        yield from _list_candidates(scope, Who() if declared.kind is Kind.WHO else Gear(), line, start)
+    elif len(words) == 1:
+        typed = line[start:].rpartition(",")[2]
+        choices = ("yes", "no") if declared.kind is Kind.FLAG else declared.choices
+        yield from _matching(choices, typed, line[: len(line) - len(typed)])
+
+
+def _matching(names: Iterable[str], typed: str, before: str, flags: Sequence[str] = ()) -> Iterator[Candidate]:
+    """The parser knows only the fight's own names, so another that ends in one of the `flags` is quoted."""
+    wanted = loose(typed)
+    for name in names:
+        if loose(name).startswith(wanted):
+            risky = " " in name and name.split()[-1].lower() in flags
+            text = quote(name) if risky or any(sign in name for sign in '"=,') else name
+            yield Candidate(name, before + text + ("" if name.endswith("/") else " "))

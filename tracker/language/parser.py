@@ -1,0 +1,146 @@
+"""From a line to an order. Every way to share the words among the slots is tried, and the best fit wins."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from rules.errors import Refusal, listed, quoted
+from rules.model.fields import Field, Kind
+from rules.numbers import NUMBER
+from rules.text import clean, fold
+from tracker.commands.table import commands
+from tracker.language.command import Command, Order
+from tracker.language.lookup import EXACT, Ambiguous, Scope
+from tracker.language.segments import Segments, sort_words
+from tracker.language.slots import Args, Count, NewName, Slot, Who
+from tracker.language.words import LONGEST_LINE, Word, joined, quote, split
+
+
+@dataclass
+class Attempt:
+    """One way to share out the words."""
+
+    shares: Sequence[Sequence[Word]]
+    args: Args = field(default_factory=dict)
+    rank: int = 0
+    understood: float = 0  # words
+    faults: list[Refusal] = field(default_factory=list)
+
+
+def find_command(scope: Scope, verb: str) -> Command:
+    table = commands(scope.fight.game)
+    if command := table.get(verb.lower()):
+        return command
+    close = [name for name in table if name.startswith(verb.lower())] or get_close_matches(verb.lower()[:30], table, 3)
+    advice = f"try {listed(close)}" if close else f"type one of {', '.join(table)}"
+    raise Refusal(f"{quoted(verb)} is not a command in {scope.fight.game.title}; {advice}.")
+
+
+def parse(scope: Scope, line: str) -> Order:
+    """The order still needs its command's `prepare`."""
+    first, *words = split(line) or [Word("", 0)]
+    tidy = clean(line, LONGEST_LINE)
+    command = find_command(scope, first.key or first.text)
+    if first.key:
+        raise Refusal(f"Put a space after the command; type {command.usage}.")
+    found = sort_words(scope, command, words)
+    fields = {name: _value(scope, command, command.fields[name], found) for name in found.values}
+    fields |= {flag: True for flag in found.flags if flag != "force"}
+    args = _read_slots(scope, command, found.plain) | ({"force": True} if "force" in found.flags else {})
+    if found.plain and found.plain[0].quoted and command.name == "add":
+        args["name_quoted"] = True
+    for keyword, slot in command.clauses.items():
+        if keyword in found.clauses:
+            if not found.clauses[keyword]:
+                raise Refusal(f"After {keyword}, type {slot.lacks}.")
+            args[slot.key] = slot.read(scope, found.clauses[keyword], args)[0]
+    return Order(tidy, command.name, {**args, **found.numbers, "fields": fields})
+
+
+def _value(scope: Scope, command: Command, declared: Field, found: Segments) -> Any:
+    words = found.values[declared.name]
+    if declared.kind is not Kind.WHO or not words:
+        return scope.value(declared, joined(words))
+    try:
+        return [who.id for who in scope.who(words)[0]]
+    except Refusal:
+        if len(words) < 2 or not NUMBER.fullmatch(words[-1].text) or not command.slots:
+            raise
+        found.plain.append(words.pop())  # `of=Ana 2`: the number is the rounds
+        return _value(scope, command, declared, found)
+
+
+def attempts(scope: Scope, slots: Sequence[Slot], words: Sequence[Word]) -> Iterator[Attempt]:
+    for shares in _shares(slots, words):
+        attempt = Attempt(shares)
+        for slot, share in zip(slots, shares, strict=True):
+            try:
+                if share:
+                    attempt.args[slot.key], rank = slot.read(scope, share, attempt.args)
+                    attempt.rank += rank
+                    attempt.understood += len(share) if rank else 0.75
+                elif slot.optional:
+                    attempt.args[f"{slot.key}_left_out"] = True
+                    attempt.args[slot.key] = slot.left_out(scope)
+                else:
+                    raise _Lacking(slot.lacks)
+            except Refusal as fault:
+                attempt.faults.append(fault)
+                attempt.understood += 0.5 * isinstance(fault, Ambiguous)
+        yield attempt
+
+
+class _Lacking(Refusal):
+    """A slot got no words."""
+
+
+def _shares(slots: Sequence[Slot], words: Sequence[Word]) -> Iterator[list[Sequence[Word]]]:
+    if not slots:
+        if not words:
+            yield []
+        return
+    fewest = max(0, len(words) - sum(slot.most_words for slot in slots[1:]))
+    for count in range(min(len(words), slots[0].most_words), fewest - 1, -1):
+        for rest in _shares(slots[1:], words[count:]):
+            yield [words[:count], *rest]
+
+
+def _read_slots(scope: Scope, command: Command, words: Sequence[Word]) -> Args:
+    tried = list(attempts(scope, command.slots, words))
+    if not tried:
+        raise Refusal(f"{quoted(joined(words))} is more than {command.name} takes; type {command.usage}.")
+    sound = [each for each in tried if not each.faults]
+    top = max((each.rank for each in sound), default=0)
+    _refuse_lone_name(scope, command, words, top)
+    if not sound:
+        nearest = max(tried, key=lambda each: (each.understood, -len(each.faults), all(each.shares)))
+        if not isinstance(fault := nearest.faults[0], _Lacking):
+            raise fault
+        named = scope.combatants(nearest.args.get("who", ())) if nearest.shares[0] else []
+        subject = f"names {listed((who.name for who in named), 'and', 3)} and " if named else ""
+        raise Refusal(f"That {subject}lacks {fault}; type {command.usage}.")
+    best = [each for each in sound if each.rank == top]
+    readings = [{key: value for key, value in each.args.items() if not key.endswith("_left_out")} for each in best]
+    if any(reading != readings[0] for reading in readings):
+        forms = (" ".join([command.name, *(quote(joined(part)) for part in each.shares if part)]) for each in best)
+        raise Refusal(f"That can be read in more than one way; type {listed(forms, 'or', 3)}.")
+    return readings[0] | ({"who_left_out": True} if best[0].args.get("who_left_out") else {})
+
+
+def _refuse_lone_name(scope: Scope, command: Command, words: Sequence[Word], best_rank: int) -> None:
+    """An exact name is not split to fill the next slot: `damage Goblin 2` lacks its amount."""
+    slots = command.slots
+    if len(slots) < 2 or not isinstance(slots[0], Who) or not words or (len(words) > 1 and words[0].quoted):
+        return
+    numbered = len(words) > 1 and bool(NUMBER.fullmatch(words[-1].keyword))
+    for name in [words, words[:-1]] if numbered and isinstance(slots[-1], Count) else [words]:
+        who = scope.by_name.get(fold(joined(name)))
+        if (
+            who
+            and (len(name) > 1 or best_rank < EXACT)
+            and (numbered or isinstance(slots[1], NewName) or best_rank < EXACT)
+        ):
+            raise Refusal(f"That names {who.name} and lacks {slots[1].lacks}; type {command.usage}.")
+    if numbered and scope.has_left(joined(words)):
+        raise Refusal(f'{joined(words)} has left the fight; for another meaning, put "{joined(words[:-1])}" in quotes.')

@@ -1,0 +1,51 @@
+"""What a person types in answer to a question."""
+
+import re
+from collections.abc import Callable
+
+from rules.engine.answers import Answer, identity, rolled
+from rules.engine.table import Choice, Question, Roll, Throw
+from rules.errors import Refusal, listed
+from rules.model.encounter import DiceMode
+from rules.numbers import parse_whole
+
+_NUMBER = re.compile(r"(=|n|nat|natural)?\s*([+\-−]?[0-9][0-9.,]*)")
+
+
+def read_answer(question: Question, text: str, mode: DiceMode, random: Callable[[], float]) -> Answer:
+    typed = text.strip().lower()
+    if isinstance(question, Choice):
+        fitting = [option for option in question.options if typed and option.startswith(typed)]
+        if len(fitting) != 1:
+            raise Refusal(
+                f"{question.who.name} has a choice to make first; type {listed([*question.options, 'cancel'])}."
+            )
+        return Answer(identity(question), True, fitting[0])
+    if typed and "roll".startswith(typed):
+        return rolled(question, question.showing(*question.dice.throw(random)), by_person=True)
+    return rolled(question, read_roll(question, typed, mode), by_person=True)
+
+
+def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
+    match = _NUMBER.fullmatch(typed.strip().lower())
+    if not match:
+        raise Refusal(
+            f"{throw.who.name} has {throw.dice.plus(throw.bonus)} to roll first; type a number, roll or cancel."
+        )
+    mark, number, dice = match[1], parse_whole(match[2]), throw.dice
+    is_total = mark == "=" or (not mark and mode != "manual")
+    # One who keeps their own sheet may add a modifier that the tracker does not know.
+    unmodified = not mark and not throw.modifier and throw.who.hp is not None
+    if (not is_total or throw.plain or unmodified) and not dice.least <= number <= dice.most:
+        otherwise = "" if throw.plain else f", or ={number} for a total"
+        raise Refusal(f"{dice.thrown} cannot show {number}; type {dice.least} to {dice.most}{otherwise}.")
+    return Roll(number, None, dice) if is_total else throw.showing(number)
+
+
+def ask(question: Question) -> str:
+    """The question as one line."""
+    if isinstance(question, Choice):
+        return f"{question.title}: {question.text} ({listed(question.options)})"
+    edge = {1: " with advantage", 0: "", -1: " with disadvantage"}[question.dice.edge]
+    joint = " " if question.purpose.startswith("to ") else " for "
+    return f"{question.who.name} rolls {question.dice.plus(question.bonus)}{edge}{joint}{question.purpose}"

@@ -1,0 +1,159 @@
+"""Sorting a line's words into fields, flags, clauses and the plain words that are left for the slots."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from rules.errors import Refusal, listed, quoted
+from rules.model.fields import Field, Kind
+from rules.numbers import parse_whole
+from rules.text import fold
+from tracker.language.command import Command
+from tracker.language.lookup import Scope
+from tracker.language.words import Word, field_name, joined
+
+_SEVERAL_WORDS = (Kind.TEXT, Kind.ITEM, Kind.ITEMS, Kind.WHO)
+_STAT_AND_VALUE = re.compile(r"([a-z_]+):? ?([+-]?[0-9]\S*|d[0-9]\S*)")
+_AMOUNT = re.compile(r"[0-9]*d?[0-9%].*")
+
+
+@dataclass
+class Segments:
+    plain: list[Word] = field(default_factory=list)
+    clauses: dict[str, list[Word]] = field(default_factory=dict)
+    values: dict[str, list[Word]] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    numbers: dict[str, int] = field(default_factory=dict)
+
+
+def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segments:
+    found, flags = Segments(), command.flags
+    words = _keep_names_whole(scope, command, _close_gaps(command, words))
+    needed = 1 if command.slots and not command.slots[0].optional else 0  # so `add X1` and `add Party` keep a name
+    run: list[Word] | None = found.plain  # where plain words go; None after a field, where they have no place
+    value: tuple[Field, list[Word]] | None = None
+    for word in words:
+        if word.key:
+            value, run = _begin_value(scope, command, word, found), None
+        elif word.keyword in command.clauses:
+            if word.keyword in found.clauses:
+                raise Refusal(f"{word.keyword} is given twice; give it once.")
+            value, run = None, found.clauses.setdefault(word.keyword, [])
+        elif len(found.plain) >= needed and _number(command, word, found):
+            value = None
+        elif run is not None:
+            run.append(word)
+        elif word.keyword in flags:
+            if value and value[0].name == "note" and len(value[1]) > 1:
+                raise Refusal(f'{word.text} could be part of the {value[0].name}; type {value[0].name}="…" in quotes.')
+            found.flags.append(word.keyword)
+            value = None
+        elif value and _continues(*value, word):
+            value[1].append(word)
+        elif command.slots and command.slots[-1].numeric and _AMOUNT.fullmatch(word.keyword):
+            found.plain.append(word)
+        else:
+            raise Refusal(f"{quoted(word.text)} has no place there; {_advice(scope, command, word.text)}.")
+    for each, least in [(found.plain, needed), *((clause, 1) for clause in found.clauses.values())]:
+        while len(each) > least and each[-1].keyword in flags and each[-1].keyword not in command.late_flags:
+            found.flags.append(each.pop().keyword)
+    _refuse_stats_without_signs(scope, command, found.plain)
+    return found
+
+
+def _refuse_stats_without_signs(scope: Scope, command: Command, plain: Sequence[Word]) -> None:
+    """`add Bob hp 30` must not make a Bob Hp 30."""
+    for index, word in enumerate(plain[1:], 1):
+        following = plain[index + 1].keyword if index + 1 < len(plain) else ""
+        match = _STAT_AND_VALUE.fullmatch(word.keyword) or _STAT_AND_VALUE.fullmatch(f"{word.keyword} {following}")
+        declared = match and command.fields.get(match[1])
+        if match and declared and declared.kind in (Kind.WHOLE, Kind.DECIMAL, Kind.DICE):
+            runs = (
+                joined(plain[start:end]) for start in range(max(0, index - 8), index) for end in (index + 1, index + 2)
+            )
+            if not any(fold(run) in scope.by_name or scope.library.has("creatures", run) for run in runs):
+                raise Refusal(
+                    f"{match[1]} {match[2]} looks like a stat; type {match[1]}={match[2]}, or quote the name."
+                )
+
+
+def _begin_value(scope: Scope, command: Command, word: Word, found: Segments) -> tuple[Field, list[Word]]:
+    name = field_name(word.key)
+    if name not in command.fields:
+        raise Refusal(f"{command.name} has no {quoted(word.key)}; {_advice(scope, command, name)}.")
+    if name in found.values:
+        raise Refusal(f"{name} is given twice; give it once.")
+    found.values[name] = [word._replace(key="")] if word.text or word.quoted else []
+    return command.fields[name], found.values[name]
+
+
+def _advice(scope: Scope, command: Command, typed: str) -> str:
+    if not command.fields:
+        return f"type {command.usage}"
+    close = get_close_matches(typed.lower(), command.fields, 1, 0.75)
+    has = f"{scope.fight.game.title} has {listed(command.fields, 'and', 60)}"
+    return f"try {close[0]} ({has})" if close else has
+
+
+def _number(command: Command, word: Word, found: Segments) -> bool:
+    for name, pattern in command.patterns.items():
+        if match := pattern.fullmatch(word.keyword):
+            if name == "count" and name in found.numbers:
+                raise Refusal("The number of copies is given twice; give it once.")
+            found.numbers[name] = found.numbers.get(name, 0) + parse_whole(match[1])
+            return True
+    return False
+
+
+def _continues(field: Field, value: list[Word], word: Word) -> bool:
+    """Whether the word is more of the value before it."""
+    if not value:
+        return True
+    if field.kind in _SEVERAL_WORDS and (field.kind is not Kind.TEXT or not value[-1].quoted):
+        return True
+    joints = {Kind.WORDS: (",",), Kind.DICE: ("+", "-")}.get(field.kind, ())
+    return value[-1].text.endswith(joints) or word.keyword.startswith(joints)
+
+
+def _close_gaps(command: Command, words: Sequence[Word]) -> list[Word]:
+    """`hp = 7` is `hp=7`."""
+    closed: list[Word] = []
+    for word in words:
+        if closed and word.keyword.startswith("=") and closed[-1].keyword in command.fields:
+            closed[-1] = closed[-1]._replace(key=closed[-1].text, text=word.text[1:])
+        else:
+            closed.append(word)
+    return closed
+
+
+def _keep_names_whole(scope: Scope, command: Command, words: list[Word]) -> list[Word]:
+    """Quotes each known name with a keyword in it, such as Task Force, since an exact name beats a keyword."""
+    keywords = {*command.flags, *command.clauses}
+
+    def special(word: Word) -> bool:
+        return word.keyword in keywords or any(each.fullmatch(word.keyword) for each in command.patterns.values())
+
+    if not any(map(special, words)):
+        return words
+    names = {fold(name) for name in _known_names(scope) if " " in name}
+    whole, index = [], 0
+    while index < len(words):
+        runs = (words[index:end] for end in range(min(len(words), index + 8), index + 1, -1))
+        run = next((r for r in runs if not any(w.key or w.quoted for w in r[1:]) and fold(joined(r)) in names), [])
+        if any(map(special, run)):
+            whole.append(run[0]._replace(text=joined(run), quoted=True))
+            index += len(run)
+        else:
+            word = words[index]
+            is_subject = index == 0 and word.keyword in scope.by_name
+            whole.append(word._replace(quoted=True) if is_subject and special(word) else word)
+            index += 1
+    return whole
+
+
+def _known_names(scope: Scope) -> Iterable[str]:
+    yield from scope.items
+    for who in scope.fight.combatants:
+        yield who.name
+        yield from (attack.name for attack in who.sheet.attacks)

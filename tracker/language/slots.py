@@ -1,0 +1,182 @@
+"""The kinds of word that can follow a command, each able to read itself and to suggest candidates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rules.combat import conditions
+from rules.dice.expressions import parse_dice
+from rules.errors import Refusal, listed, quoted
+from rules.model import figures
+from rules.numbers import NUMBER, parse_whole
+from rules.text import clean, clean_name, fold
+from tracker.language.lookup import EXACT, GROUPS, Scope, pick
+from tracker.language.words import Word, joined
+from tracker.record.documents import ITEM
+
+# What a line said, by slot, with its fields under "fields". It is JSON and holds ids, so it can wait in a save.
+Args = dict[str, Any]
+Reading = tuple[Any, int]  # a value, and how well the words matched
+Names = Callable[[Scope, Args], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Slot(ABC):
+    key: str
+    lacks: str  # completes "It lacks …"
+    optional: bool = False
+    most_words = 30
+    numeric = False
+
+    @abstractmethod
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading: ...
+
+    def left_out(self, scope: Scope) -> Any:
+        return None
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        """May hold more than those that start so."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Who(Slot):
+    key: str = "who"
+    lacks: str = "a name"
+    optional: bool = True
+    single: bool = False
+    benched: bool = False
+    fallen: bool = True
+
+    @property
+    def most_words(self) -> int:  # type: ignore[override]
+        """Every way to share out a line is tried, so at most one slot of a command may be long."""
+        return 30 if self.single else 400
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        found, rank = scope.who(words, self.benched, self.fallen)
+        return self._ids([who.id for who in found], scope), rank
+
+    def left_out(self, scope: Scope) -> Any:
+        return self._ids([who.id for who in scope.default_targets()], scope)
+
+    def _ids(self, ids: list[int], scope: Scope) -> list[int]:
+        if self.single and len(ids) > 1:
+            raise Refusal(f"That takes one combatant; name {listed(who.name for who in scope.combatants(ids))}.")
+        return ids
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        order = sorted(scope.fight.combatants, key=lambda who: (who.benched != self.benched, who.down))
+        return [*(who.name for who in order), *(() if self.single or not order else GROUPS)]
+
+
+@dataclass(frozen=True)
+class Amount(Slot):
+    key: str = "amount"
+    lacks: str = "an amount, such as 7 or 2d6"
+    numeric = True
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        dice = parse_dice(joined(words))
+        return str(dice), EXACT if dice.terms else 0
+
+
+@dataclass(frozen=True)
+class Count(Slot):
+    key: str = "count"
+    lacks: str = "a number"
+    optional: bool = True
+    most_words = 1
+    numeric = True
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        if (count := parse_whole(words[0].text)) < 1:
+            raise Refusal(f"{count} is too few; type 1 or more.")
+        return count, 1
+
+
+@dataclass(frozen=True)
+class NewName(Slot):
+    """Any name. `known` are those that it often is."""
+
+    key: str = "name"
+    lacks: str = "a name"
+    known: Names = lambda scope, args: ()
+    then_number: bool = False  # a number after it belongs to the next slot
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        name = clean_name(joined(words))
+        if fold(name) in map(fold, self.known(scope, args)):
+            return name, EXACT
+        if not (words[0].quoted and len(words) == 1):
+            edges = [words[0], words[-1]] if self.then_number else [words[0]]
+            if any(NUMBER.fullmatch(word.keyword) for word in edges):
+                raise Refusal(f"{quoted(name)} is not a name; put it in quotes if it is meant as one.")
+            # Such words are more likely meant for a combatant, and must not land on the cursor's row as a name.
+            if args.get("who_left_out") and (len(words) > 1 or scope.names_someone(words)):
+                raise Refusal(f"Name who it is for and then {self.lacks}, or put {quoted(name)} in quotes.")
+        return name, 0
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return self.known(scope, args)
+
+
+@dataclass(frozen=True)
+class Text(Slot):
+    """All the words, whatever they are."""
+
+    suggest: Callable[[Scope, str], Iterable[str]] = lambda scope, start: ()
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        return clean(joined(words)), 0
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return self.suggest(scope, start)
+
+
+@dataclass(frozen=True)
+class OneOf(Slot):
+    names: Names = lambda scope, args: ()
+    what: str = ""
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        return pick(joined(words), self.names(scope, args), self.what)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return self.names(scope, args)
+
+
+@dataclass(frozen=True)
+class Gear(Slot):
+    key: str = "item"
+    lacks: str = "an item"
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        item, rank = scope.item(joined(words))
+        return ITEM.dump(item), rank
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        yield from (item.name for item in scope.items.values())
+        yield from scope.library.starting_with("gear", start)
+
+
+def worn_items(scope: Scope, args: Args) -> Iterable[str]:
+    return (item.name for who in scope.combatants(args.get("who")) for item in who.sheet.gear)
+
+
+def own_attacks(scope: Scope, args: Args) -> Iterable[str]:
+    return (attack.name for who in scope.combatants(args.get("who")) for attack in who.sheet.attacks)
+
+
+def attackers_attacks(scope: Scope, args: Args) -> Iterable[str]:
+    attackers = scope.combatants(args.get("by") or [scope.fight.active or 0]) or scope.fight.combatants
+    return (attack.name for who in attackers for attack in figures.attacks(scope.fight, who))
+
+
+def borne_conditions(scope: Scope, args: Args) -> Iterable[str]:
+    return (name for who in scope.combatants(args.get("who")) for name in figures.condition_names(scope.fight, who))
+
+
+def common_conditions(scope: Scope, args: Args) -> Iterable[str]:
+    return [*(each.name for who in scope.fight.combatants for each in who.conditions), *conditions.COMMON]

@@ -1,0 +1,1 @@
+"""A fight as documents, with its history."""

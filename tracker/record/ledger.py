@@ -1,0 +1,97 @@
+"""A fight together with its history. It changes only by a whole action, or by moving through that history.
+
+Every way ends in `_load`, which also opens a save. So a fight that could not be opened again is never taken on.
+"""
+
+from collections.abc import Sequence
+
+from rules.errors import Refusal
+from rules.model.encounter import Combatant, Fight, Item
+from rules.model.game import Game
+from tracker.record import documents
+from tracker.record.changes import differences, replaced
+from tracker.record.documents import COMBATANT, STATE, Document
+from tracker.record.history import Action, History
+from tracker.views.narration import LogLine
+
+
+class Ledger:
+    def __init__(self, game: Game, state: Document, combatants: dict[str, Document], history: History) -> None:
+        self.history = history
+        self.documents: Document = {"state": state, "combatants": combatants}  # the fight as it is saved
+        self.fight = _load(game, self.documents, {})
+
+    def commit(self, line: str, changed: Fight, log: Sequence[LogLine]) -> None:
+        """`changed` began as a copy of the fight."""
+        before = {str(who.id): who for who in self.fight.combatants}
+        old, new, unchanged = self.documents["combatants"], {}, {}
+        for who in changed.combatants:
+            key = str(who.id)
+            if who == before.get(key):
+                new[key], unchanged[key] = old[key], who
+            else:
+                new[key] = COMBATANT.dump(who)
+        saved: Document = {"state": STATE.dump(changed), "combatants": new}
+        changes = list(differences(("state",), self.documents["state"], saved["state"]))
+        for key in old | new:
+            if key not in unchanged:
+                changes += differences(("combatants", key), old.get(key), new.get(key))
+        fight = _load(changed.game, saved, unchanged, self.fight.items)
+        self.history.record(Action(line, tuple(changes), tuple(log)))
+        self.fight, self.documents = fight, saved
+
+    def undo(self) -> Action:
+        history = self.history
+        if not history.position:
+            raise Refusal("There is nothing to undo.")
+        serial = history.line[history.position - 1]
+        self._move(back=[serial], forth=[])
+        history.position -= 1
+        return history.action(serial)
+
+    def redo(self) -> Action:
+        history = self.history
+        if history.position == len(history):
+            played_over = "; :undone lists the steps that were played over" if history.forks else ""
+            raise Refusal(f"There is nothing to redo{played_over}.")
+        serial = history.line[history.position]
+        self._move(back=[], forth=[serial])
+        history.position += 1
+        return history.action(serial)
+
+    def switch_to(self, last: int) -> None:
+        """Takes up the line of play that ends in this step. The one that is left is kept."""
+        history = self.history
+        line = history.line_to(last)
+        shared = history.shared_with(line)
+        self._move(back=history.line[shared : history.position][::-1], forth=line[shared:])
+        history.line, history.position = line, len(line)
+
+    def _move(self, back: list[int], forth: list[int]) -> None:
+        """Undoes some steps, and then redoes others."""
+        saved = self.documents
+        unchanged = {str(who.id): who for who in self.fight.combatants}
+        try:
+            undone = [(path, new, old) for each in back for path, old, new in self.history.action(each).changes]
+            redone = [change for each in forth for change in self.history.action(each).changes]
+            for path, old, new in undone + redone:
+                saved = replaced(saved, path, old, new)
+                if path[0] == "combatants":
+                    unchanged.pop(str(path[1]), None)
+            self.fight, self.documents = _load(self.fight.game, saved, unchanged, self.fight.items), saved
+        except (Refusal, LookupError, TypeError, ValueError):
+            raise Refusal("That part of the history is damaged, so the fight stays as it is.") from None
+
+
+def _load(game: Game, saved: Document, known: dict[str, Combatant], items: tuple[Item, ...] = ()) -> Fight:
+    """The `known` combatants and the `items` were checked before."""
+    state, game = documents.load_state(game, saved["state"], items)
+    combatants = []
+    for key, document in saved["combatants"].items():
+        who = known.get(key)
+        if who is None:
+            who = documents.load_combatant(game, document)
+            if str(who.id) != key or len(who.place) < 4:
+                raise Refusal(f"{who.name} has no proper place in the turn order.")
+        combatants.append(who)
+    return documents.assemble(state, game, combatants)

@@ -1,0 +1,22 @@
+"""Finding a game by its name or by its rules file."""
+
+from pathlib import Path
+
+from rules import games
+from rules.errors import Refusal
+from rules.model.game import Game
+from rules.text import fold, printable
+from tracker.files.textfiles import read_text
+
+_LARGEST_RULES_FILE = 200_000
+
+
+def find_game(name: str) -> Game:
+    known = {fold(each): key for key, title in games.TITLES.items() for each in (key, title)}
+    if fold(name) in known or not any(sign in name for sign in "./\\"):
+        return games.built_in(known.get(fold(name), name))
+    source = read_text(Path(name), _LARGEST_RULES_FILE).text
+    try:
+        return games.from_source(source)
+    except Refusal as refusal:
+        raise Refusal(printable(f"{Path(name).name}: {refusal}")) from None
