@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import zip_longest
 
 from rules.errors import Refusal, quoted
 
@@ -51,3 +52,13 @@ def loose(name: str) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 round`, `2 rounds`."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def one_slip_apart(one: str, other: str) -> bool:
+    """Whether a letter added, dropped or changed, or two neighbors swapped, make the one of the other."""
+    if one == other:
+        return False
+    start = next((i for i, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]))
+    one, other = one[start:], other[start:]
+    swapped = one[1::-1] + one[2:]
+    return one[1:] == other or one == other[1:] or one[1:] == other[1:] or swapped == other

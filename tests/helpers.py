@@ -3,11 +3,13 @@
 import orjson
 import pytest
 
-from rules.analysis import odds
+from rules.analysis import odds, policy
+from rules.engine.moments import Edge
 from rules.errors import Refusal
 from rules.games import TITLES
-from rules.model.figures import attacks
+from rules.model.profile import profile
 from tracker.fight.controller import Controller, sample_fight
+from tracker.language.completion import complete
 from tracker.storage.games import find_game
 from tracker.views import players
 from tracker.views.state import state
@@ -73,9 +75,21 @@ class Game:
     def who(self, name):
         return next(who for who in self.fight.combatants if who.name == name)
 
-    def odds(self, attacker, target, edge=0):
-        attacker = self.who(attacker)
-        return odds.odds(self.fight, attacker, self.who(target), attacks(self.fight, attacker)[0], edge)
+    def odds(self, attacker, target, edge=0, ability=None):
+        sheet = profile(self.fight.game, self.who(attacker).sheet)
+        used = sheet.repertoire.by_name[ability.lower()] if ability else sheet.default
+        return odds.odds(self.fight, self.who(attacker), self.who(target), used, Edge(max(0, edge), max(0, -edge)))
+
+    @property
+    def prospects(self):
+        return policy.prospects(self.controller.question)
+
+    @property
+    def best(self):
+        return policy.best(self.controller.question)
+
+    def complete(self, typed, selection=None):
+        return complete(self.controller.scope(selection), self.controller.commands, typed)
 
     def __getitem__(self, name):
         found = next(each for each in self.state["combatants"] if each["name"] == name)

@@ -87,7 +87,7 @@ def test_commands(folder, system, data):
         fields = st.builds("{}={}".format, st.sampled_from([*command.fields, "hp"]), words | st.just(""))
         parts = data.draw(st.lists(words | st.text(max_size=3), max_size=2)) + data.draw(st.lists(fields, max_size=2))
         line = " ".join([command.name, *parts])
-        assert all(each.line for each in complete(session.scope([1]), line))
+        assert all(each.line for each in complete(session.scope([1]), table, line))
         for attempt in session.preview, session.submit:
             with suppress(Refusal):
                 attempt(line, [1])

@@ -36,10 +36,15 @@ VALUES = {
     Kind.DICE: DICE,
     Kind.FLAG: ["yes", "no"],
     Kind.TEXT: ["é" * 10_000, "x", *NAMES],
-    Kind.WORD: NAMES,
+    Kind.BONUS: DICE,
+    Kind.DAMAGE: [*DICE, "1000d1000 fire + 1000000 cold", f"1 {'ß' * 60}"],
+    Kind.RESISTANCES: [*NAMES, f"{'ß' * 60} unless {'İ' * 60}"],
+    Kind.SAVES: ["dex:1000000", f"{'ß' * 60}:-1000000"],
+    **dict.fromkeys((Kind.WORD, Kind.DAMAGE_WORD, Kind.DAMAGE_WORDS, Kind.NAME, Kind.NAMES, Kind.COST), NAMES),
     Kind.WORDS: [*NAMES, ",".join("ß" * 28 + str(n) for n in range(300))],
 }
 LINES = (
+    *["counter {who} {name} {number}", "effect {name}", "save {who} dex {number}", "rest {who}", "down {who}"],
     *["add {name}", "add {name} x2", "add {name} x10 group", "add {name} hidden", "set {who}", "set {who}"] * 2,
     *["weapon {who} {name}", "condition {who} {name} {number}", "gear {name}", "equip {who} {item}", "rule"],
     *[
@@ -74,10 +79,10 @@ def random_line(random, session):
         number=pick(NUMBERS),
         dice=pick(DICE),
         item=quote(pick(items)),
-        pool=pick([*system.pool_by_tally, "none"]),
+        pool=pick([*(each.name for each in system.pools), "none"]),
     )
     fields = list(commands(system)[line.split()[0]].fields.values())
-    for field in random.sample(fields, min(len(fields), random.randint(0, 4))):
+    for field in random.sample(fields, min(len(fields), random.randint(0, 3))):
         line += f" {field.name}={quote(pick(field.choices or VALUES.get(field.kind, items)))}"
     if line.startswith("add") and " hp=" not in line:
         line += f" hp={pick(DICE)}"
@@ -90,7 +95,11 @@ def test_whatever_is_committed_loads(game, folder, system, seed):
     fight, random, accepted = game(system, "dice auto"), Random(seed), 0
     for _ in range(400):
         question = fight.state["question"]
-        line = random.choice([*question["options"], "cancel"]) if question else random_line(random, fight.controller)
+        line = (
+            random.choice([*question.get("options", ["roll"]), "cancel"])
+            if question
+            else random_line(random, fight.controller)
+        )
         try:
             fight.play(line.replace("; ", ";"))
         except Refusal as refusal:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import Game
-from tracker.language.replies import ask
+from tracker.views.questions import ask
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in sorted((ROOT / "docs").glob("*.md"))}

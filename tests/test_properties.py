@@ -36,6 +36,11 @@ LINES = (
     *["damage {a} {n}", "damage {a} 9999", "heal {a} 2d6", "temp {a} {n}", "set {a} init={n}", "set {a} auto"],
     *["condition {a} dazed {n} attack=-1", "condition {a} burning until=end of={b} damage=1d4", "clear {a} dazed"],
     *["equip {a} {item}", "unequip {a} {item}", "spend {a} {pool}", "refund {a} {pool}", "rename {a} Fang{n}"],
+    *["ability {a} Gas save=con dc={n} damage=1d4 inflict=ill ends=save recharge=5", "use Gas on all by {a}"],
+    *["ability {a} Mend heal=1d4 uses=1", "use Mend on {a} by {a}", "attack {a},{b} with Strike,Strike", "rest all"],
+    *["reaction {a} Guard when=attacked for=allies intercept", "reaction {a} Duck when=damage half", "down {a}"],
+    *["reaction {a} Riposte when=hurt then=Strike", "save all dex {n} damage=2 inflict=dazed rounds=1", "next group"],
+    *["add Wolf hp=5 summoner={a} lasts=1", "condition {a} SECRET hidden heal=1 save=con dc=15", "disarm {a} Gas"],
     *["dice auto", "dice manual", "dice players", "rule negative_hp=on", "undo", "redo", "cancel", "nonsense {a}"],
 )
 
@@ -93,8 +98,8 @@ class RandomFight(RuleBasedStateMachine):
                 rounds[-1][entry.about[0]] += 1
         assert all(count == 1 for each in rounds for count in each.values())
         if line == "next" and before.round and after.round == before.round + 1:
-            waiting = [who for who in before.combatants if turns.takes_turns(who) and who.acted < before.round]
-            assert all(who.surprised or after.find(who.id).down for who in waiting)
+            waiting = [who for who in before.combatants if turns.takes_turns(before, who) and who.acted < before.round]
+            assert all(who.surprised or who.summoner or after.find(who.id).down for who in waiting)
         if line.split()[0] in ("add", "set", "move", "reroll", "join", "damage", "rename") and before.active:
             assert (after.round, after.active) == (before.round, before.active)
 
@@ -114,7 +119,7 @@ class RandomFight(RuleBasedStateMachine):
     @invariant()
     def the_players_see_nothing_secret(self):
         text, everyone = self.game.seen_text, self.game.fight.combatants
-        assert not any(secret in text for secret in ("SECRET", "777", "776", "775"))
+        assert not any(secret in text for secret in ("SECRET", "secret", "777", "776", "775"))
         names = [each["name"] for each in self.game.seen["combatants"]]
         assert len(set(names)) == len(names) == sum(not who.secret for who in everyone)
         for who in everyone:

@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -23,9 +24,12 @@ def test_scenario(game, system, lines):
             fight.reopen()
         elif line.startswith("#="):
             for check in set(map(str.strip, line[2:].split(";"))) - {"refused"}:
-                path, _, wanted = check.partition(" = ")
+                path, test, wanted = re.split(" (=|has|lacks) ", check, maxsplit=1)
                 name, _, key = path.rpartition(".")
                 found = fight[name][key] if name else {**fight.state, "order": fight.order, "asks": fight.asks}[key]
-                assert found == json.loads(wanted), check
+                if test == "=":
+                    assert found == json.loads(wanted), check
+                else:
+                    assert (json.loads(wanted) in found) == (test == "has"), check
         elif line:
             (fight.refused if following.startswith("#= refused") else fight.play)(line)

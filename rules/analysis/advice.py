@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from rules.analysis import odds
-from rules.combat import attack, equipment, health, pools
-from rules.engine.table import Outlook
+from rules.analysis import odds, policy, tactics
+from rules.analysis.watched import TARGET
+from rules.combat import abilities, equipment, health
+from rules.engine.moments import Strike
+from rules.engine.play import Play, Table
 from rules.errors import NoOdds, Refusal
-from rules.model import figures
-from rules.model.encounter import Combatant, Fight, Item
+from rules.model import figures, levels
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Item
+from rules.model.profile import profile
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ def try_on(fight: Fight, who: Combatant, items: Iterable[Item]) -> list[Fitting]
             health.follow_maximum(fight, wearer)
         except Refusal:  # a rules file's formula cannot take it
             continue
-        caused = figures.profile(game, wearer.sheet).derived.conditions
+        caused = profile(game, wearer.sheet).derived.conditions
         warnings = [*caused, *filter(None, [game.wear_warning(who.sheet, item)])]
         after = {label: value for label, value in figures.summary(fight, wearer).items() if label not in caused}
         changes = figures.differences({k: v for k, v in before.items() if k not in caused}, after)
@@ -57,16 +62,31 @@ def damage_per_round(fight: Fight, who: Combatant) -> float:
         following = {spent: chance * (1 - picked) for spent, chance in states.items()}
         for spent, chance in states.items():
             target.spent = dict(spent)
-            chosen = attack.strongest(fight, enemy, target, attack.repertoire(fight, enemy))
-            outlook = odds.outlook(fight, enemy, target, chosen) if chosen else Outlook(0, 0, {spent: 1})
-            total += chance * picked * outlook.damage
-            for after, likelihood in outlook.spent.items():
+            damage, afterwards = _one_attack(fight, enemy, target)
+            total += chance * picked * damage
+            for after, likelihood in afterwards:
                 following[after] = following.get(after, 0) + chance * picked * likelihood
         states = following
     return total
 
 
+def _one_attack(fight: Fight, enemy: Combatant, target: Combatant) -> tuple[float, list[tuple[Any, float]]]:
+    """The mean damage, and the chance of each state of the target's tracks after it."""
+    play = Play(fight, Table())
+    chosen = tactics.strongest(play, enemy, target, tactics.attacks_of(fight, enemy))
+    if chosen is None:
+        return 0, [(tuple(target.spent.items()), 1)]
+    found = policy.EXPLORER.explore(play, abilities.on_one, Strike(enemy, target, chosen), weighing=True)
+    damage, afterwards = 0.0, []
+    for ending, ways in zip(found.endings, found.ways, strict=True):
+        spent = next((new for role, name, new in ending.writes if (role, name) == (TARGET, "spent")), target.spent)
+        afterwards.append((tuple(spent.items()), ways / found.out_of))
+        if ending.target == TARGET:
+            damage += ending.kind(None, None, *ending.details).dealt * ways / found.out_of
+    return damage, afterwards
+
+
 def _refilled(fight: Fight, who: Combatant) -> Combatant:
     fresh = who.copy()
-    pools.refill(fight, fresh, "turn", "round")
+    levels.refill(fight.game, fresh, "turn", "round")
     return fresh

@@ -1,16 +1,20 @@
 """Plays a fight to its end many times, with the rules of live play and a table that answers at once."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
 
-from rules.combat import attack, conditions, turns
-from rules.engine.play import Play
-from rules.engine.table import Choice, Roll, Throw
+from rules.analysis import policy, tactics
+from rules.combat import abilities, turns
+from rules.engine.moments import M, N, Strike
+from rules.engine.play import Choice, Play, Table
+from rules.engine.rolls import Roll, Throw
 from rules.errors import NoOdds, listed
-from rules.model.encounter import Attack, Combatant, Fight
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
 
 MOST_ROUNDS = 100
 ASSUMPTIONS = (
@@ -65,7 +69,7 @@ class Tally:
         return next(fitting, "hopeless")
 
 
-class _SeededTable:
+class _SeededTable(Table):
     def __init__(self, random: Callable[[], float]) -> None:
         self._random = random
 
@@ -73,13 +77,20 @@ class _SeededTable:
         return throw.showing(throw.dice.throw(self._random)[0])
 
     def choose(self, choice: Choice) -> str:
-        return str(choice.best())
+        return str(policy.best(choice))
+
+    def recall(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
+        found = policy.EXPLORER.for_any_hp(play, rule, moment)
+        if found is None:
+            return rule(play, moment)
+        result: N = found.endings[bisect_right(found.thresholds, self._random())].happen(play, moment)
+        return result
 
 
 def check(fight: Fight) -> None:
     """Refuses a fight that cannot be forecast."""
     standing = [who for who in fight.combatants if who.standing]
-    if unknown := [who.name for who in standing if who.hp is None]:
+    if unknown := [who.name for who in standing if who.keeps_own_sheet]:
         raise NoOdds(f"There are no figures for {listed(unknown, 'and')}; set max_hp and defenses, or bench them.")
     if len({who.side for who in standing}) < 2:
         raise NoOdds("A forecast needs someone standing on each side; add a party member and a foe.")
@@ -89,7 +100,7 @@ def simulate(fight: Fight, seed: int, numbers: range) -> Tally:
     """Each numbered fight has dice of its own, so the result does not depend on how the numbers are shared out."""
     tally, generator = Tally(), Random()
     table = _SeededTable(generator.random)
-    repertoires = {who.id: attack.repertoire(fight, who) for who in fight.combatants}
+    repertoires = {who.id: tactics.attacks_of(fight, who) for who in fight.combatants}
     for number in numbers:
         generator.seed((2 * abs(seed) + (seed < 0)) << 32 | number)
         copy = fight.copy()
@@ -105,25 +116,22 @@ def simulate(fight: Fight, seed: int, numbers: range) -> Tally:
     return tally
 
 
-def _play_out(play: Play, repertoires: dict[int, list[Attack]], random: Callable[[], float]) -> None:
+def _play_out(play: Play, repertoires: dict[int, list[Ability]], random: Callable[[], float]) -> None:
     fight = play.fight
     last_round = max(1, fight.round) + MOST_ROUNDS - 1
-    ongoing = any("damage" in each.effects for bearer in fight.combatants for each in bearer.conditions)
-    party: list[Combatant] = []
+    party, foes = _standing(fight)
     for who in _turns_from_now(play):
-        if ongoing or not party:
-            party, foes = _standing(fight)
-        if not party or not foes or fight.round > last_round:
+        if fight.round > last_round:
             return
-        if who.standing:
-            enemies = foes if who.side == "party" else party
-            index = int(random() * len(enemies))
-            if chosen := attack.strongest(fight, who, enemies[index], repertoires[who.id]):
-                attack.make(play, who, (enemies[index],), chosen)
-                if enemies[index].down:
-                    del enemies[index]
-                    if not enemies:
-                        return
+        if not who.down and not who.marker:
+            enemies = [each for each in (foes if who.side == "party" else party) if not each.down]
+            if not enemies:
+                return
+            target = enemies[int(random() * len(enemies))]
+            if chosen := tactics.strongest(play, who, target, repertoires[who.id]):
+                abilities.use(play, Strike(who, target, chosen), (target,))
+                if len(enemies) == 1 and target.down:
+                    return
 
 
 def _turns_from_now(play: Play) -> Iterator[Combatant]:
@@ -131,7 +139,7 @@ def _turns_from_now(play: Play) -> Iterator[Combatant]:
         turns.start(play)
     if active := play.fight.find(play.fight.active):
         yield active
-        conditions.turn_ends(play, active, play.fight.combatants)
+        turns.end_turn(play, active)
     yield from turns.coming_turns(play)
 
 

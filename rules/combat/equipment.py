@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rules.combat import health, pools
+from rules.combat import counters, health
 from rules.dice.expressions import parse_dice
+from rules.engine import events
 from rules.engine.play import Play
+from rules.engine.rules import rules_of
 from rules.errors import Refusal
 from rules.model import figures
-from rules.model.encounter import Combatant, Fight, Item, Sheet
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Item, Sheet
 from rules.model.game import Game
+from rules.model.profile import profile
 from rules.text import fold
 
 MOST_ITEMS = 1000
@@ -53,7 +57,7 @@ def _wear(game: Game, who: Combatant, gear: tuple[Item, ...]) -> None:
     old, who.sheet = who.sheet, replace(who.sheet, gear=gear)
     if "hp" in old.stats:
         dice = parse_dice(old.stats["hp"])
-        shift = figures.profile(game, who.sheet).derived.hp - figures.profile(game, old).derived.hp
+        shift = profile(game, who.sheet).derived.hp - profile(game, old).derived.hp
         shifted = parse_dice(str(replace(dice, modifier=dice.modifier + shift)))  # refuses what has grown too large
         who.sheet = replace(who.sheet, stats={**old.stats, "hp": str(shifted)})
 
@@ -77,30 +81,27 @@ def dress(play: Play, who: Combatant, gear: Sequence[Item]) -> None:
 def equip(play: Play, who: Combatant, item: Item) -> None:
     fight = play.fight
     if item in who.sheet.gear:
-        play.tell("note", "{0} wears {1} already", who, item.name)
+        play.tell(events.GearChanged, who, "kept", item.name, {}, {})
         return
     before, old_gear = figures.summary(fight, who), who.sheet.gear
     _put_on(play, who, item)
     replaced = [each.name for each in old_gear if each not in who.sheet.gear]
-    pools.pay(play, who, fight.game.swap_cost(fight, 1 + len(replaced)))
+    counters.pay(play, who, rules_of(fight).swap_cost(fight, 1 + len(replaced)))
     others = [name for name in replaced if name != item.name]
-    what = f"puts on {item.name}" + (f" in place of {' and '.join(others)}" if others else "")
     warning = fight.game.wear_warning(who.sheet, item)
-    _tell_swap(play, who, what, before, [warning] if warning else [])
+    play.tell(events.GearChanged, who, "on", item.name, before, _figures_after(fight, who), others, warning)
 
 
 def unequip(play: Play, who: Combatant, name: str) -> None:
     before = figures.summary(play.fight, who)
-    pools.pay(play, who, play.fight.game.swap_cost(play.fight, 1))
+    counters.pay(play, who, rules_of(play.fight).swap_cost(play.fight, 1))
     _wear(play.fight.game, who, tuple(each for each in who.sheet.gear if fold(each.name) != fold(name)))
-    _tell_swap(play, who, f"takes off {name}", before, [])
+    play.tell(events.GearChanged, who, "off", name, before, _figures_after(play.fight, who))
 
 
-def _tell_swap(play: Play, who: Combatant, what: str, before: dict[str, str], remarks: list[str]) -> None:
-    health.follow_maximum(play.fight, who)
-    moved = figures.differences(before, figures.summary(play.fight, who)) + remarks
-    public = "{0} {1}" if who.side == "party" else ""
-    play.tell("gear", "{0} {1}: {2}", who, what, ", ".join(moved) or "no figure changes", public=public)
+def _figures_after(fight: Fight, who: Combatant) -> events.Summary:
+    health.follow_maximum(fight, who)
+    return figures.summary(fight, who)
 
 
 def define(play: Play, item: Item) -> None:
@@ -111,11 +112,11 @@ def define(play: Play, item: Item) -> None:
     if len(items) > max(MOST_ITEMS, len(fight.items)):
         raise Refusal(f"A fight defines at most {MOST_ITEMS:,} items; keep others in the library.")
     fight.items = tuple(items.values())
-    play.tell("gear", "{0}: {1}", item.name, game.describe_item(item))
+    play.tell(events.Defined, item)
     for who in fight.combatants:
         for worn in who.sheet.gear:
             if fold(worn.name) == fold(item.name):
                 before = figures.summary(fight, who)
                 flags = {name: value for name, value in worn.fields.items() if name not in game.gear_fields}
                 dress(play, who, [Item(item.name, item.fields | flags) if x is worn else x for x in who.sheet.gear])
-                _tell_swap(play, who, f"wears the changed {item.name}", before, [])
+                play.tell(events.GearChanged, who, "changed", item.name, before, _figures_after(fight, who))

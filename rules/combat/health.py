@@ -1,140 +1,121 @@
-"""Damage, healing and temporary hit points."""
+"""Hit points: losing them, healing, and temporary ones."""
 
 from collections.abc import Sequence
 
 from rules.dice.expressions import Dice
+from rules.engine import events, triggers
+from rules.engine.moments import Harm, When
 from rules.engine.play import Play
-from rules.engine.table import Roll
+from rules.engine.rolls import Roll
 from rules.errors import Refusal
-from rules.model.encounter import Combatant, Fight
-from rules.model.figures import max_hp, profile
+from rules.model.encounter import Combatant, Fight, nobody
+from rules.model.figures import max_hp
 
 
-def soften(
-    fight: Fight, who: Combatant, amount: int, kind: str | None, half: bool, raw: bool = False
-) -> tuple[int, list[str]]:
-    """The damage that gets through, and what changed it."""
-    stats, steps = who.sheet.stats, []
-    amount = max(0, amount)
-    if half:
-        amount //= 2
-        steps.append("halved")
-    if kind:
-        if kind in stats.get("resist", ()):
-            amount //= 2
-            steps.append("resisted")
-        if kind in stats.get("vulnerable", ()):
-            amount *= 2
-            steps.append("vulnerable")
-        if kind in stats.get("immune", ()):
-            return 0, ["immune"]
-    if not raw and (reduction := profile(fight.game, who.sheet).reduction):
-        amount = max(0, amount - reduction)
-        steps.append(f"reduction {reduction}")
-    return amount, steps
+def _health(fight: Fight, who: Combatant) -> events.Health:
+    return events.Health(who.hp, max_hp(fight, who), who.taken)
 
 
-def lose(fight: Fight, who: Combatant, amount: int) -> None:
-    """Takes damage that has got through off temporary HP, then HP."""
-    absorbed = min(who.temp_hp, amount)
-    who.temp_hp -= absorbed
-    amount -= absorbed
-    if not amount:
-        return
+def take(play: Play, harm: Harm) -> Harm:
+    """The usual way for damage to land: on temporary HP, then on HP. Returns the harm as it was taken."""
+    who, was_down, amount, absorbed = harm.target, harm.target.down, 0, 0
+    for part, damage_type in harm.amounts:
+        amount += part
+        if damage_type and part and damage_type not in who.suffered:
+            who.suffered = (*who.suffered, damage_type)
+    if amount and who.temp_hp:
+        absorbed = min(who.temp_hp, amount)
+        who.temp_hp -= absorbed
+    excess = lose(play.fight, who, amount - absorbed) if amount > absorbed else 0
+    if play.events is not None:
+        play.tell(events.Damaged, who, harm, absorbed, _health(play.fight, who), who.down)
+        if who.down and not was_down:
+            play.tell(events.Downed, who)
+    return harm._replace(was_down=was_down, excess=excess) if who.down else harm
+
+
+def lose(fight: Fight, who: Combatant, amount: int) -> int:
+    """Returns how much of it went beyond 0 HP."""
     who.wounded = True
     if who.hp is None:
         who.taken += amount
-    elif fight.game.house["negative_hp"] == "on":
-        who.hp -= amount
-    else:
-        who.hp = max(0, who.hp - amount)
+        return 0
+    excess = max(0, amount - max(0, who.hp))
+    who.hp -= amount
+    if who.hp < 0 and fight.game.house["negative_hp"] == "off":
+        who.hp = 0
+    who.settle(fight.game)
+    return excess
 
 
-def hurt(
-    play: Play,
-    who: Combatant,
-    roll: Roll,
-    amount: int,
-    kind: str | None,
-    half: bool = False,
-    raw: bool = False,
-    by: Combatant | None = None,
-) -> None:
-    """Deals `amount`, which is the roll's total unless the game has changed it."""
-    through, steps = soften(play.fight, who, amount, kind, half, raw)
-    was_down, temp_before = who.down, who.temp_hp
-    lose(play.fight, who, through)
-    if play.events is None:
-        return
-    if amount != roll.total:
-        steps.insert(0, f"counts as {amount}")
-    if temp_before > who.temp_hp:
-        steps.append(f"{temp_before - who.temp_hp} off temporary HP")
-    public = "{0} takes {1}" if who.side == "party" else "{0} is hurt" if through and not who.down else ""
-    what = f"{through} {kind}" if kind else through
-    values = (who, what, _working(roll, steps), _left(play.fight, who))
-    play.tell("damage", "{0} takes {1}{2}, {3}", *values, public=public, by=by, amount=through)
-    if who.down and not was_down:
-        play.tell("down", "{0} is down", who, public="{0} is down")
-
-
-def _working(roll: Roll, steps: list[str]) -> str:
-    if roll.natural is not None and roll.dice.terms:
-        return f" ({', '.join([f'{roll.dice}: {roll}', *steps])})"
-    return f" ({', '.join([str(roll), *steps])})" if steps else ""
-
-
-def _left(fight: Fight, who: Combatant) -> str:
-    return f"{who.taken} taken in all" if who.hp is None else f"now {who.hp}/{max_hp(fight, who)}"
-
-
-def vulnerable_ones(targets: Sequence[Combatant]) -> list[Combatant]:
-    """The targets without the markers."""
+def without_markers(targets: Sequence[Combatant]) -> list[Combatant]:
     if not (found := [each for each in targets if not each.marker]):
         raise Refusal(f"{targets[0].name} is a marker, which has no hit points; name a combatant instead.")
     return found
 
 
-def _amount(play: Play, key: str, targets: Sequence[Combatant], dice: Dice, purpose: str) -> Roll:
+def refuse_negative(dice: Dice) -> None:
     if dice.most + dice.modifier < 0:
         raise Refusal("The amount cannot be negative; type damage or heal, and leave out the minus.")
-    return play.roll(key, play.fight.find(play.fight.active) or targets[0], dice, purpose=purpose)
 
 
-def damage(play: Play, targets: Sequence[Combatant], dice: Dice, kind: str | None, half: bool, raw: bool) -> None:
-    targets = vulnerable_ones(targets)
-    roll = _amount(play, "damage", targets, dice, "damage")
-    active = play.fight.find(play.fight.active)
+def missing(fight: Fight, who: Combatant) -> int | None:
+    """How much healing can do; None if that is not known."""
+    most = max_hp(fight, who)
+    return None if who.hp is None or most is None else most - who.hp
+
+
+def restore(play: Play, who: Combatant, roll: Roll | None) -> int:
+    """Heals what was rolled, or everything. Returns how much was offered."""
+    if play.weighing:
+        return max(0, roll.total) if roll else 0
+    room = missing(play.fight, who)
+    amount = max(0, roll.total) if roll else who.taken if room is None else room
+    if who.hp is None or room is None:
+        gained, who.taken = amount, max(0, who.taken - amount)
+        who.fallen = who.fallen and roll is not None and not amount
+    else:
+        gained = min(amount, room)
+        who.hp += gained
+    who.settle(play.fight.game)
+    if play.events is not None:
+        play.tell(events.Healed, who, gained, roll, _health(play.fight, who))
+    return amount
+
+
+def _roll_amount(play: Play, targets: Sequence[Combatant], dice: Dice, purpose: str) -> Roll:
+    refuse_negative(dice)
+    return play.roll("heal", play.fight.find(play.fight.active) or targets[0], dice, purpose=purpose)
+
+
+def heal(play: Play, targets: Sequence[Combatant], dice: Dice | None) -> None:
+    """Without dice, to full."""
+    targets = without_markers(targets)
+    roll = _roll_amount(play, targets, dice, "healing") if dice else None
     for who in targets:
-        hurt(play, who, roll, roll.total, kind, half, raw, by=None if who is active else active)
-
-
-def heal(play: Play, targets: Sequence[Combatant], dice: Dice) -> None:
-    targets = vulnerable_ones(targets)
-    roll = _amount(play, "heal", targets, dice, "healing")
-    amount = max(0, roll.total)
-    for who in targets:
-        most = max_hp(play.fight, who)
-        if who.hp is None or most is None:
-            gained = amount
-            who.taken = max(0, who.taken - amount)
-        else:
-            gained = min(amount, most - who.hp)
-            who.hp += gained
-        working = _working(roll, ["up to the maximum"] if gained < amount else [])
-        public = "{0} regains {1}" if who.side == "party" else "{0} is healed"
-        values = (who, gained, working, _left(play.fight, who))
-        play.tell("heal", "{0} regains {1}{2}, {3}", *values, public=public, amount=gained)
+        restore(play, who, roll)
 
 
 def grant_temporary(play: Play, targets: Sequence[Combatant], dice: Dice) -> None:
-    targets = vulnerable_ones(targets)
-    roll = _amount(play, "heal", targets, dice, "temporary HP")
+    targets = without_markers(targets)
+    roll = _roll_amount(play, targets, dice, "temporary HP")
     for who in targets:
-        working = _working(roll, ["the higher stays"] if who.temp_hp else [])
-        who.temp_hp = max(who.temp_hp, roll.total)
-        public = "{0} has {1} temporary HP" if who.side == "party" else ""
-        play.tell("note", "{0} has {1} temporary HP{2}", who, who.temp_hp, working, public=public)
+        had_some, who.temp_hp = bool(who.temp_hp), max(who.temp_hp, roll.total)
+        play.tell(events.GotTemporaryHp, who, who.temp_hp, roll, had_some)
+
+
+def drop(play: Play, who: Combatant) -> None:
+    """Puts them down without damage, which is how one who keeps their own sheet is reported down."""
+    if who.down:
+        raise Refusal(f"{who.name} is down already; healing brings them up.")
+    who.wounded = True
+    if who.hp is None:
+        who.fallen = True
+    else:
+        who.hp = 0
+    who.settle(play.fight.game)
+    play.tell(events.Downed, who)
+    triggers.meet(play, When.DOWN, Harm(nobody(), who, ()))
 
 
 def stop_at_zero(fight: Fight) -> None:
@@ -149,3 +130,4 @@ def follow_maximum(fight: Fight, who: Combatant) -> None:
     most = max_hp(fight, who)
     if who.hp is not None and most is not None:
         who.hp = min(who.hp, most) if fight.begun or who.wounded else most
+    who.settle(fight.game)

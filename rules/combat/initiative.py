@@ -5,9 +5,11 @@ before or after it, so a place keeps its meaning whoever comes and goes.
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 
+from rules.engine import events
 from rules.engine.play import Play
-from rules.engine.table import Roll
+from rules.engine.rolls import Roll
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight, Move, Place
 
@@ -28,16 +30,35 @@ def was_moved(who: Combatant) -> bool:
 
 
 def roll_for(play: Play, combatants: Sequence[Combatant]) -> None:
-    """In the order added, and once for each group."""
+    """In the order added, and once for each group. The summoned follow their summoner instead."""
     fight = play.fight
+    summoned = [who for who in combatants if who.conditions and _summoner(fight, who)]
+    if summoned:
+        combatants = [who for who in combatants if who not in summoned]
     rolls: dict[int, Roll] = {}
     for who in sorted(combatants, key=lambda each: each.id):
         roller = who.group or who.id
         if roller not in rolls:
             rolls[roller] = play.roll("initiative", who, *fight.game.initiative(who.sheet), "initiative")
         seat(fight, who, rolls[roller].total)
-        play.tell("note", "{0} has initiative {1}", who, rolls[roller])
+        play.tell(events.InitiativeRolled, who, rolls[roller])
     fight.sort()
+    for who in sorted(summoned, key=lambda each: each.id):
+        _follow_summoner(fight, who)
+
+
+def _summoner(fight: Fight, who: Combatant) -> Combatant | None:
+    summoner = fight.find(who.summoner)
+    return summoner if summoner and not summoner.benched else None
+
+
+def _follow_summoner(fight: Fight, who: Combatant) -> None:
+    """Right after them, or after those whom they summoned earlier."""
+    summoner = _summoner(fight, who)
+    assert summoner
+    following = fight.combatants[[each.id for each in fight.combatants].index(summoner.id) + 1 :]
+    earlier = takewhile(lambda each: each.summoner == summoner.id and each.id < who.id, following)
+    place_beside(fight, who, True, [summoner, *earlier][-1])
 
 
 def settle_order(play: Play) -> None:
@@ -88,16 +109,15 @@ def move(play: Play, who: Combatant, after: bool, other: Combatant) -> None:
     place_beside(play.fight, who, after, other)
     if not play.fight.round:
         play.fight.moves = (*play.fight.moves, planned)
-    play.tell("note", "{0} now acts {1} {2}", who, planned.where, other)
+    play.tell(events.Moved, who, planned.where, other)
 
 
 def arrive(play: Play, latecomers: Sequence[Combatant]) -> None:
     """Those placed above the active combatant wait for the next round."""
     fight = play.fight
     latecomers = [who for who in latecomers if not who.benched]
-    if fight.round:
-        roll_for(play, [who for who in latecomers if who.initiative is None])
-    fight.sort()
+    unseated = [who for who in latecomers if who.initiative is None]
+    roll_for(play, unseated if fight.round else [who for who in unseated if _summoner(fight, who)])
     if active := fight.find(fight.active):
         for who in latecomers:
             if who.place < active.place:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from rules.combat import conditions, health, initiative, naming, sheets, turns
+from rules.combat import health, initiative, naming, sheets, timers, turns
+from rules.combat.sheets import Shelf
 from rules.dice.expressions import parse_dice
+from rules.engine import events
 from rules.engine.play import Play
 from rules.errors import Refusal, listed
 from rules.model import figures
-from rules.model.encounter import Attack, Combatant, Fight, Item, Sheet, Side
+from rules.model.encounter import Combatant, Condition, Fight, Side
+from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Values, changed
 from rules.text import fold
 
@@ -23,7 +26,7 @@ class Recruit:
     count: int = 1
     stats: Values = field(default_factory=dict)
     gear: Sequence[Item] | None = None
-    attacks: Sequence[Attack] = ()
+    entries: dict[Shelf, Sequence[Entry]] = field(default_factory=dict)
     kept: Combatant | None = None
     side: Side | None = None
     hidden: bool = False
@@ -31,6 +34,8 @@ class Recruit:
     marker: bool = False
     group: bool = False
     keeps_name: bool = False  # even if numbered copies of it have been added
+    summoner: Combatant | None = None
+    lasts: int | None = None  # rounds, for one who is summoned
 
 
 def add(play: Play, recruit: Recruit) -> list[Combatant]:
@@ -49,8 +54,12 @@ def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
     model.name, model.side = recruit.name, recruit.side or model.side
     model.hidden, model.benched, model.marker = recruit.hidden, recruit.benched, recruit.marker or model.marker
     sheets.write_stats(play, model, recruit.stats, recruit.gear)
-    for attack in recruit.attacks:
-        sheets.learn_attack(play, model, attack)
+    sheets.write_entries(play, model, recruit.entries)
+    if recruit.summoner:
+        timer = timers.for_rounds(fight, recruit.lasts) if recruit.lasts else None
+        model.side = recruit.side or recruit.summoner.side
+        model.conditions = (Condition("summoned", {}, timer, recruit.summoner.id, summons=True),)
+        model.sheet = replace(model.sheet, stats=changed(model.sheet.stats, {"init": None}))
     hp, most = recruit.stats.get("hp"), recruit.stats.get("max_hp")
     if hp or most:  # dice stay on the sheet, so that the library rolls them anew
         dice = hp if hp and not most and parse_dice(hp).terms else None
@@ -87,11 +96,7 @@ def _give_hit_points(play: Play, who: Combatant, hp: str | None, most: int | Non
 
 
 def _tell_arrival(play: Play, who: Combatant) -> None:
-    what: list[str] = ["marker" if who.marker else who.side]
-    if not who.marker:
-        what.append("own sheet" if who.hp is None else f"{figures.hp_text(play.fight, who)} HP")
-    what += [item.name for item in who.sheet.gear] + ["hidden"] * who.hidden + ["on the bench"] * who.benched
-    play.tell("note", "{0} joins ({1})", who, ", ".join(what), public="{0} joins the fight")
+    play.tell(events.Joined, who, figures.hp_text(play.fight, who))
 
 
 def rested(fight: Fight, who: Combatant) -> Combatant:
@@ -123,15 +128,17 @@ def bring(play: Play, party: Sequence[Combatant]) -> None:
             raise Refusal(f"{who.name} is a foe here and in the party there; rename one of them first.")
         who.sheet = replace(sheet, stats=changed(sheet.stats, {"init": who.sheet.stats.get("init")}))
         who.base_hp, who.hp, who.temp_hp = source.base_hp, source.hp, source.temp_hp
-        who.taken, who.spent = source.taken, source.spent
+        who.taken, who.spent, who.fallen = source.taken, source.spent, source.fallen
         who.wounded = source.wounded or source.hp != figures.max_hp(fight, source)
-        lasting = {each.name: each for each in source.conditions if each.timer is None}
-        who.conditions = tuple((lasting | {each.name: each for each in who.conditions if each.timer}).values())
+        timed_here = [each for each in who.conditions if each.timer]
+        lasting = {each.name: replace(each, source=None) for each in source.conditions if each.timer is None}
+        names_here = {each.name for each in timed_here}
+        who.conditions = (*(each for each in lasting.values() if each.name not in names_here), *timed_here)
         health.follow_maximum(fight, who)
         if who in arrivals:
             _tell_arrival(play, who)
         else:
-            play.tell("note", "{0} is brought up to date ({1} HP)", who, figures.hp_text(fight, who))
+            play.tell(events.RosterChanged, who, "updated")
     health.stop_at_zero(fight)
     initiative.arrive(play, arrivals)
 
@@ -140,11 +147,21 @@ def rename(play: Play, who: Combatant, name: str) -> None:
     old = who.name
     who.name = naming.claim(play.fight, name, who)
     who.alias, who.numbered = "", False
-    play.tell("note", "{0} is now called {1}", old, name)
+    play.tell(events.Renamed, old, name)
 
 
 def remove(play: Play, leavers: Sequence[Combatant]) -> None:
-    play.tell("note", "Removed {0}", listed((who.name for who in leavers), "and"))
+    play.tell(events.Removed, [who.name for who in leavers])
+    _take_out(play, leavers)
+
+
+def remove_departed(play: Play) -> None:
+    """Once an action is over, for the summoned whose time ran out in it."""
+    while leavers := [who for who in play.fight.combatants if who.departed]:
+        _take_out(play, leavers)
+
+
+def _take_out(play: Play, leavers: Sequence[Combatant]) -> None:
     _leave(play, leavers)
     gone = {who.id for who in leavers}
     play.fight.combatants = [who for who in play.fight.combatants if who.id not in gone]
@@ -158,7 +175,7 @@ def bench(play: Play, leavers: Sequence[Combatant]) -> None:
     naming.renumber_in_set_up(play.fight, (who for who in leavers if not who.hidden))
     for who in leavers:
         who.benched = True
-        play.tell("note", "{0} is on the bench", who)
+        play.tell(events.RosterChanged, who, "benched")
     if any(who.id == play.fight.active for who in leavers):
         turns.pass_on(play)
 
@@ -166,9 +183,9 @@ def bench(play: Play, leavers: Sequence[Combatant]) -> None:
 def _leave(play: Play, leavers: Sequence[Combatant]) -> None:
     for who in leavers:
         if who.id == play.fight.active or who.delayed:
-            conditions.turn_ends(play, who, play.fight.combatants)
+            timers.end_with_turn(play, who, timers.bearers_in(play.fight))
         who.delayed = False
-        conditions.untie(play.fight, who)
+        timers.untie(play.fight, who)
 
 
 def join(play: Play, arrivals: Sequence[Combatant]) -> None:
@@ -177,7 +194,7 @@ def join(play: Play, arrivals: Sequence[Combatant]) -> None:
     for who in arrivals:
         who.benched = False
         initiative.seat(play.fight, who, who.sheet.stats.get("init"))
-        play.tell("note", "{0} joins the fight", who, public="{0} joins the fight")
+        play.tell(events.RosterChanged, who, "joined")
     initiative.arrive(play, arrivals)
 
 
@@ -187,10 +204,7 @@ def set_hidden(play: Play, targets: Sequence[Combatant], hidden: bool) -> None:
     naming.renumber_in_set_up(play.fight, (who for who in targets if not who.benched))
     for who in targets:
         who.hidden = hidden
-        if hidden:
-            play.tell("note", "{0} is hidden from the players", who)
-        else:
-            play.tell("note", "{0} is revealed", who, public="{0} appears")
+        play.tell(events.RosterChanged, who, "hidden" if hidden else "revealed")
 
 
 def _those(targets: Sequence[Combatant], fits: list[bool], problem: str) -> list[Combatant]:

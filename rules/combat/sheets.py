@@ -1,19 +1,27 @@
-"""Changes to a combatant's stats and attacks."""
+"""Changes to a combatant's stats, abilities, reactions and counters."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
-from rules.combat import equipment, health, initiative, pools
+from rules.combat import equipment, health, initiative
 from rules.dice.expressions import parse_dice
+from rules.engine import events
 from rules.engine.play import Play
 from rules.errors import Refusal
-from rules.model import figures
-from rules.model.encounter import Attack, Combatant, Fight, Item
-from rules.model.fields import Values, changed, written
-from rules.numbers import LARGEST, exact, signed, stored
+from rules.model import figures, levels
+from rules.model.abilities import rolls_to_hit
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Item
+from rules.model.fields import Values, changed
+from rules.model.profile import profile
+from rules.model.tracks import track_name
+from rules.numbers import LARGEST, exact, stored
 from rules.text import fold
 
-MOST_ATTACKS = 50
+MOST_ENTRIES = 50  # on each shelf
+Shelf = Literal["attacks", "reactions", "counters"]
+SHELVES: tuple[Shelf, ...] = ("attacks", "reactions", "counters")
 
 
 def write_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] | None) -> None:
@@ -29,7 +37,7 @@ def write_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item]
             _give_defense(play.fight, who, name, value)
     for pool in game.pools:
         if pool.name in values:
-            pools.clear(who, pool.tallies)
+            levels.clear(who, pool.tallies)
 
 
 def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | None) -> None:
@@ -37,7 +45,7 @@ def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | No
     if value is None:
         who.sheet = replace(sheet, given=changed(sheet.given, {name: None}))
         return
-    gap = exact(value) - figures.profile(fight.game, sheet).totals[name]
+    gap = exact(value) - profile(fight.game, sheet).totals[name]
     if base_stat and (gap or name not in sheet.given):
         base = fight.game.stat(sheet, base_stat) + gap
         if not -LARGEST <= base <= LARGEST:
@@ -50,9 +58,11 @@ def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | No
 
 def set_maximum(fight: Fight, who: Combatant, most: int) -> None:
     """`most` is the figure to show, with the gear now worn."""
-    who.base_hp = most - figures.profile(fight.game, who.sheet).derived.hp
+    who.base_hp = most - profile(fight.game, who.sheet).derived.hp
     if who.hp is None:
-        who.hp, who.taken = max(0, most - who.taken), 0
+        who.hp = 0 if who.fallen else max(0, most - who.taken)
+        who.taken, who.fallen = 0, False
+        who.settle(fight.game)
 
 
 def set_current(play: Play, who: Combatant, hp: int) -> None:
@@ -62,6 +72,7 @@ def set_current(play: Play, who: Combatant, hp: int) -> None:
     if hp < 0 and play.fight.game.house["negative_hp"] == "off":
         raise Refusal("HP stops at 0; type hp=0, or allow less with: rule negative_hp=on")
     who.hp = hp
+    who.settle(play.fight.game)
     who.wounded = who.wounded or hp < most
 
 
@@ -74,10 +85,8 @@ def roll_hp(play: Play, who: Combatant, text: str) -> int:
 def set_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] | None) -> None:
     fight = play.fight
     before = figures.summary(fight, who)
-    values = dict(values)
-    side = values.pop("side", None)
-    who.side = side or who.side
-    write_stats(play, who, values, gear)
+    who.side = values.get("side", who.side)
+    write_stats(play, who, {name: value for name, value in values.items() if name != "side"}, gear)
     _set_hit_points(play, who, values)
     if "init" in values:
         fight.moves = tuple(move for move in fight.moves if move.who != who.id)
@@ -86,17 +95,13 @@ def set_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] |
     elif not initiative.was_moved(who):
         initiative.seat(fight, who, who.initiative)
     fight.sort()
-    shown = ("hp", "max_hp", *fight.game.defense_by_name, *(pool.name for pool in fight.game.pools))
-    said = [f"{name} {written(value) or 'cleared'}" for name, value in values.items() if name not in shown]
-    said += [f"side {side}"] if side else []
-    said += [f"wears {', '.join(item.name for item in gear) or 'nothing'}"] if gear is not None else []
-    said += figures.differences(before, figures.summary(fight, who))
-    play.tell("note", "{0}: {1}", who, ", ".join(said) or "no figure changes")
+    play.tell(events.StatsSet, who, values, gear, before, figures.summary(fight, who))
 
 
 def _set_hit_points(play: Play, who: Combatant, values: Values) -> None:
     if "hp" in values and values["hp"] is None:
         who.hp = who.base_hp = None
+        who.settle(play.fight.game)
         return
     hp = roll_hp(play, who, values["hp"]) if "hp" in values else None
     most = values.get("max_hp") or (hp if who.hp is None else None)
@@ -110,44 +115,45 @@ def _set_hit_points(play: Play, who: Combatant, values: Values) -> None:
         set_current(play, who, hp)
 
 
-def check_attack(play: Play, attack: Attack) -> None:
-    if fault := play.fight.game.attack_fault(attack):
+def check_attack(play: Play, ability: Entry) -> None:
+    game = play.fight.game
+    if rolls_to_hit(game, ability) and (fault := game.attack_fault(ability)):
         play.forbid(fault)
 
 
-def learn_attack(play: Play, who: Combatant, attack: Attack) -> None:
-    """Replaces the attack of the same name where it stands, so the default stays the default."""
-    check_attack(play, attack)
-    known = {fold(each.name): each for each in who.sheet.attacks} | {fold(attack.name): attack}
-    if len(known) > MOST_ATTACKS:
-        raise Refusal(f"{who.name} has {MOST_ATTACKS} attacks already; take one away with disarm.")
-    who.sheet = replace(who.sheet, attacks=tuple(known.values()))
+def write_entries(play: Play, who: Combatant, shelves: dict[Shelf, Sequence[Entry]]) -> None:
+    """An entry replaces the one of the same name where it stands, so the default stays the default."""
+    for ability in shelves.get("attacks", ()):
+        check_attack(play, ability)
+    for shelf, entries in shelves.items():
+        known = {fold(each.name): each for each in (*getattr(who.sheet, shelf), *entries)}
+        if len(known) > MOST_ENTRIES:
+            raise Refusal(f"{who.name} has {MOST_ENTRIES} {shelf} already; take one away with disarm.")
+        _put(who, shelf, tuple(known.values()))
+    _forget_lost_tracks(play.fight, who)
 
 
-def give_attack(play: Play, who: Combatant, attack: Attack) -> None:
-    learn_attack(play, who, attack)
-    play.tell("note", "{0} has {1}", who, describe_attack(play.fight, attack))
+def _put(who: Combatant, shelf: Shelf, entries: tuple[Entry, ...]) -> None:
+    who.sheet = replace(who.sheet, **{shelf: entries})  # type: ignore[arg-type]
 
 
-def take_attack(play: Play, who: Combatant, name: str) -> None:
-    who.sheet = replace(who.sheet, attacks=tuple(each for each in who.sheet.attacks if fold(each.name) != fold(name)))
-    play.tell("note", "{0} no longer has {1}", who, name)
+def _forget_lost_tracks(fight: Fight, who: Combatant) -> None:
+    """This reads the sheet anew, and so refuses one that makes no sense."""
+    levels.clear(who, who.spent.keys() - profile(fight.game, who.sheet).track_by_name.keys())
 
 
-def attack_title(attack: Attack, bonus: int) -> str:
-    """No `+0`, since the game may add to the roll what the attack does not."""
-    return f"{attack.name} {signed(bonus)}" if bonus else attack.name
+def learn(play: Play, who: Combatant, shelf: Shelf, entry: Entry) -> None:
+    write_entries(play, who, {shelf: [entry]})
+    if shelf == "counters":
+        levels.clear(who, [track_name(entry.name)])
+    play.tell(events.Learned, who, shelf, entry)
 
 
-def describe_attack(fight: Fight, attack: Attack) -> str:
-    """`Sword +5 against Reflex, 1d8+3 fire, two handed`."""
-    rest = {name: value for name, value in attack.fields.items() if value is not False and name != "vs"}
-    target = fight.game.targeted(attack)
-    against = f" against {fight.game.defense_by_name[target].label}" if target else ""
-    words = [
-        f"{attack_title(attack, rest.pop('bonus', 0))}{against}",
-        f"{rest.pop('damage', fight.game.attack_fields['damage'].default)} {rest.pop('type', '')}".strip(),
-    ]
-    for name, value in rest.items():
-        words.append(name.replace("_", " ") + ("" if value is True else f" {written(value)}"))
-    return ", ".join(words)
+def forget(play: Play, who: Combatant, name: str) -> None:
+    """Takes away the ability, reaction and counter of this name."""
+    shelves = {shelf: getattr(who.sheet, shelf) for shelf in SHELVES}
+    if any(fold(each.name) == fold(name) for entries in shelves.values() for each in entries):
+        for shelf, entries in shelves.items():
+            _put(who, shelf, tuple(each for each in entries if fold(each.name) != fold(name)))
+        _forget_lost_tracks(play.fight, who)
+        play.tell(events.Forgot, who, name)

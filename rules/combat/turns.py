@@ -2,14 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.combat import conditions, initiative, naming, pools
+from rules.combat import counters, initiative, naming, ongoing, timers
+from rules.engine import events, triggers
+from rules.engine.moments import Occasion, When
 from rules.engine.play import Play
-from rules.errors import Refusal, listed
+from rules.engine.rules import rules_of
+from rules.errors import Refusal
+from rules.model import levels
 from rules.model.encounter import Combatant, Fight
 
 
-def takes_turns(who: Combatant) -> bool:
-    return not who.benched and not (who.side == "foe" and who.down)
+def takes_turns(fight: Fight, who: Combatant) -> bool:
+    if who.benched or who.departed:
+        return False
+    return not who.down or who.side == "party" or ongoing.will_rise(fight, who)
+
+
+def _anyone_takes_turns(fight: Fight) -> bool:
+    return any(takes_turns(fight, who) for who in fight.combatants)
+
+
+def _require_someone(fight: Fight) -> None:
+    if not _anyone_takes_turns(fight):
+        raise Refusal("Nobody can take a turn; add someone, such as: add Goblin hp=7")
 
 
 def start(play: Play, surprised: Sequence[Combatant] = ()) -> None:
@@ -20,7 +35,7 @@ def start(play: Play, surprised: Sequence[Combatant] = ()) -> None:
     initiative.settle_order(play)
     fight.begun = True
     for who in fight.combatants:
-        pools.refill(fight, who, "turn", "round", "fight")
+        levels.refill(fight.game, who, "turn", "round", "fight")
     for who in surprised:
         who.surprised = True
     _new_round(play)
@@ -34,13 +49,20 @@ def next_turn(play: Play) -> None:
         return
     _require_someone(fight)
     if active := fight.find(fight.active):
-        conditions.turn_ends(play, active, fight.combatants)
+        end_turn(play, active)
     pass_on(play)
 
 
-def _require_someone(fight: Fight) -> None:
-    if not any(map(takes_turns, fight.combatants)):
-        raise Refusal("Nobody can take a turn; add someone, such as: add Goblin hp=7")
+def next_after_group(play: Play) -> None:
+    """Also passes the turns of the active combatant's group that come next in this round."""
+    fight = play.fight
+    first, this_round = fight.find(fight.active), fight.round
+    next_turn(play)
+    while first and first.group and fight.round == this_round:
+        active = fight.find(fight.active)
+        if active is None or active.group != first.group:
+            return
+        next_turn(play)
 
 
 def pass_on(play: Play) -> None:
@@ -49,50 +71,72 @@ def pass_on(play: Play) -> None:
 
 
 def coming_turns(play: Play) -> Iterator[Combatant]:
-    """Begins a turn, and ends it when asked for the next. Between them nobody may come, go, move or get a condition."""
-    fight, bearers = play.fight, conditions.bearers_in(play.fight)
+    """Begins a turn, and ends it when asked for the next. Between them nobody may join or move."""
+    fight = play.fight
     fight.active = None
-    while any(map(takes_turns, fight.combatants)):
+    while _anyone_takes_turns(fight):
         for who in fight.combatants:
-            if who.acted < fight.round and not who.benched and _begin_turn(play, who, bearers):
+            if who.acted < fight.round and not who.benched and not who.departed and _begin_turn(play, who):
                 fight.active = who.id
                 yield who
-                conditions.turn_ends(play, who, bearers)
+                end_turn(play, who)
                 fight.active = None
-        if any(map(takes_turns, fight.combatants)):
+        if _anyone_takes_turns(fight):
             _new_round(play)
 
 
 def _new_round(play: Play) -> None:
-    play.fight.round += 1
-    play.tell("round", "Round {0}", play.fight.round)
-    for who in play.fight.combatants:
-        pools.refill(play.fight, who, "round")
+    fight = play.fight
+    fight.round += 1
+    play.tell(events.RoundBegan, fight.round)
+    for who in fight.combatants:
+        if who.spent:
+            levels.refill(fight.game, who, "round")
 
 
-def _begin_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> bool:
-    """False if the turn is skipped. Its timers tick either way."""
+def _begin_turn(play: Play, who: Combatant) -> bool:
+    """Refills, recharge, healing, damage, then timers. False if the turn is skipped; its timers tick either way."""
     fight = play.fight
     if who.delayed:
         who.delayed = False
-        play.tell("note", "{0}'s delay lapses", who)
-        conditions.turn_ends(play, who, bearers)
+        play.tell(events.TurnMoved, who, "lapsed")
+        end_turn(play, who)
     who.acted = fight.round
     loses_turn = who.surprised and fight.round == 1
     if loses_turn:
-        play.tell("note", "{0} is surprised and loses the turn", who)
-    elif takes_turns(who):
+        play.tell(events.TurnMoved, who, "lost")
+    elif not who.down or takes_turns(fight, who):
         who.surprised = False
-        pools.refill(fight, who, "turn")
-        play.tell("turn", "{0}'s turn", who)
-    conditions.turn_starts(play, who, bearers)
-    if loses_turn or not takes_turns(who):
-        conditions.turn_ends(play, who, bearers)
+        if play.events is not None:
+            play.tell(events.TurnMoved, who, "began")
+        if who.spent:
+            levels.refill(fight.game, who, "turn")
+            counters.recharge(play, who)
+    if bearers := timers.bearers_in(fight):
+        timers.pass_places(play, who, bearers)
+        ongoing.heal_and_hurt(play, who, "start")
+        timers.count_turn(play, who, bearers)
+    else:
+        who.suffered = ()
+    if When.TURN_START in rules_of(fight).triggers(who.sheet):
+        triggers.meet(play, When.TURN_START, Occasion(who, who))
+    if loses_turn or who.departed or (who.down and who.side == "foe"):
+        end_turn(play, who)
         return False
-    if who.conditions and play.events is not None:
-        still = (conditions.describe(fight, each) for each in who.conditions)
-        play.tell("condition", "{0} is still {1}", who, listed(still, "and"))
+    if who.conditions:
+        play.tell(events.ConditionsRemain, who, who.conditions)
     return True
+
+
+def end_turn(play: Play, who: Combatant) -> None:
+    """Healing and damage, saves, then timers."""
+    if who.conditions:
+        ongoing.heal_and_hurt(play, who, "end")
+        ongoing.try_to_shake_off(play, who)
+    if When.TURN_END in rules_of(play.fight).triggers(who.sheet):
+        triggers.meet(play, When.TURN_END, Occasion(who, who))
+    if bearers := timers.bearers_in(play.fight):
+        timers.end_with_turn(play, who, bearers)
 
 
 def delay(play: Play) -> None:
@@ -100,7 +144,7 @@ def delay(play: Play) -> None:
     if who is None:
         raise Refusal("It is nobody's turn; type next first.")
     who.delayed = True
-    play.tell("note", "{0} delays", who, public="{0} delays")
+    play.tell(events.TurnMoved, who, "delayed")
     pass_on(play)
 
 
@@ -108,14 +152,14 @@ def resume(play: Play, who: Combatant) -> None:
     fight = play.fight
     if not who.delayed:
         raise Refusal(f"{who.name} is not delaying; type delay on their turn, or use move.")
-    if not takes_turns(who):
+    if not takes_turns(fight, who):
         play.forbid(f"{who.name} is down")
     if active := fight.find(fight.active):
-        conditions.turn_ends(play, active, fight.combatants)
+        end_turn(play, active)
         initiative.place_beside(fight, who, True, active)
-    play.tell("turn", "{0} takes the delayed turn", who)
+    play.tell(events.TurnMoved, who, "resumed")
     if who.acted < fight.round:  # it stands in for this round's turn too, which timers must not wait a round for
-        conditions.count_turn(play, who, fight.combatants)
+        timers.count_turn(play, who, timers.bearers_in(fight))
     who.delayed, who.acted, fight.active = False, fight.round, who.id
 
 
@@ -129,12 +173,12 @@ def end(play: Play) -> None:
     fight = play.fight
     if not fight.round:
         raise Refusal("The fight has not started; type start to begin it.")
-    play.tell("round", "The fight ends in round {0}", fight.round, public="The fight ends")
-    conditions.end_timed(play)
+    play.tell(events.FightEnded, fight.round)
+    timers.end_all(play)
     naming.remember_who_was_met(fight)
     fight.round, fight.active = 0, None
     for who in fight.combatants:
-        who.acted, who.delayed, who.surprised = 0, False, False
+        who.acted, who.delayed, who.surprised, who.suffered = 0, False, False, ()
         initiative.seat(fight, who, who.sheet.stats.get("init"))
-        pools.clear(who, fight.game.returned_at_end)
+        levels.clear(who, rules_of(fight).returned_at_end)
     fight.sort()

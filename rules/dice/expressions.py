@@ -33,7 +33,7 @@ class Term(NamedTuple):
 class Dice:
     terms: tuple[Term, ...]
     modifier: int = 0
-    edge: int = 0  # 1 rolls twice and takes the higher, -1 the lower
+    edge: int = 0  # so many more rolls, of which the highest counts; or, below 0, the lowest
 
     @property
     def least(self) -> int:
@@ -47,9 +47,9 @@ class Dice:
     def throw(self, random: Callable[[], float]) -> tuple[int, list[int]]:
         """What the dice show together, and each face that came up."""
         shown, faces = self._throw_once(random)
-        if self.edge:
+        for _ in range(abs(self.edge)):
             other, more = self._throw_once(random)
-            return (max if self.edge > 0 else min)(shown, other), faces + more
+            shown, faces = (max if self.edge > 0 else min)(shown, other), faces + more
         return shown, faces
 
     def _throw_once(self, random: Callable[[], float]) -> tuple[int, list[int]]:
@@ -62,6 +62,12 @@ class Dice:
 
     def with_edge(self, edge: int) -> "Dice":
         return replace(self, edge=edge) if edge else self
+
+    def __add__(self, other: "Dice") -> "Dice":
+        return Dice(self.terms + other.terms, self.modifier + other.modifier)
+
+    def __neg__(self) -> "Dice":
+        return Dice(tuple(term._replace(sign=-term.sign) for term in self.terms), -self.modifier)
 
     def twice(self) -> "Dice":
         """The dice two times, the modifier once."""

@@ -26,8 +26,9 @@ def weights(dice: Dice) -> dict[int, int]:
             for _ in range(term.number):
                 ways = _add_die(ways, term.sides)
     if dice.edge:
-        at_most = [0, *accumulate(ways[:: dice.edge])]
-        ways = [at_most[i + 1] ** 2 - at_most[i] ** 2 for i in range(len(ways))][:: dice.edge]
+        rolls, worst_first = abs(dice.edge) + 1, 1 if dice.edge > 0 else -1
+        at_most = [0, *accumulate(ways[::worst_first])]
+        ways = [at_most[i + 1] ** rolls - at_most[i] ** rolls for i in range(len(ways))][::worst_first]
     return dict(enumerate(ways, dice.least))
 
 

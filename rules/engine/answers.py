@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from rules.engine.table import Choice, Question, Roll, Throw, Unanswered
+from rules.engine.play import Choice, Policy, Question, Table, Unanswered
+from rules.engine.rolls import Roll, Throw
 from rules.model.encounter import DiceMode
 
 # The tracker rolls these in every dice mode.
@@ -18,6 +19,7 @@ class Answer:
     total: int | None = None
     natural: int | None = None
     faces: tuple[int, ...] = ()
+    bare: bool = False
 
 
 def identity(question: Question) -> str:
@@ -27,38 +29,39 @@ def identity(question: Question) -> str:
 
 
 def rolled(throw: Throw, roll: Roll, by_person: bool) -> Answer:
-    return Answer(identity(throw), by_person, None, roll.total, roll.natural, tuple(roll.faces))
+    return Answer(identity(throw), by_person, None, roll.total, roll.natural, tuple(roll.faces), roll.bare)
 
 
 def rehearsal_table() -> "RecordedTable":
     """For trying an action out: the tracker rolls everything, and each die shows its middle."""
-    return RecordedTable((), "auto", lambda: 0.5)
+    return RecordedTable((), "auto", lambda: 0.5, lambda choice: choice.cheapest)
 
 
-class RecordedTable:
-    def __init__(self, recorded: Sequence[Answer], mode: DiceMode, random: Callable[[], float]) -> None:
+class RecordedTable(Table):
+    def __init__(self, recorded: Sequence[Answer], mode: DiceMode, random: Callable[[], float], policy: Policy) -> None:
         self.answers = list(recorded)
         self.dropped_answers = False
         self._position = 0
         self._mode = mode
         self._random = random
+        self._policy = policy
 
     def roll(self, throw: Throw) -> Roll:
         answer = self._recorded(throw)
         if answer is None or answer.total is None:
             asked = self._mode == "manual" or (self._mode == "players" and throw.who.side == "party")
-            if asked and throw.key not in ALWAYS_ROLLED:
+            if (asked or throw.announced) and throw.key not in ALWAYS_ROLLED:
                 raise Unanswered(throw)
             roll = throw.showing(*throw.dice.throw(self._random))
             self.answers.append(rolled(throw, roll, by_person=False))
             return roll
-        return Roll(answer.total, answer.natural, throw.dice, answer.faces)
+        return Roll(answer.total, answer.natural, throw.dice, answer.faces, answer.bare)
 
     def choose(self, choice: Choice) -> str:
         answer = self._recorded(choice)
         if answer and answer.option:
             return answer.option
-        best = choice.best() if choice.who.sheet.stats.get("auto") else None
+        best = self._policy(choice) if choice.who.sheet.stats.get("auto") else None
         if best is None:
             raise Unanswered(choice)
         self.answers.append(Answer(identity(choice), option=best))

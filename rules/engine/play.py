@@ -1,23 +1,79 @@
-"""One action in progress: the fight that it changes, the table that it asks and the events that it tells."""
+"""One action in progress: the fight that it changes, the table that it asks and the events that it tells.
 
-from dataclasses import dataclass
-from typing import NamedTuple
+Nothing else in a rule is random or interactive, so one function serves live play (`answers`), exact odds (`explore`)
+and forecasts, which are three tables.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, ParamSpec
 
 from rules.dice.expressions import Dice
-from rules.engine.table import Roll, Table, Throw
+from rules.engine.events import Event, Forced
+from rules.engine.moments import M, Moment, N, Result
+from rules.engine.rolls import Roll, Throw
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight
 
+_Facts = ParamSpec("_Facts")
 
-class Event(NamedTuple):
-    """Data, so that odds and forecasts pay for no text. Both templates are filled from `values`."""
 
-    kind: str
-    template: str
-    values: tuple[object, ...]
-    public: str  # all that the players may be told; empty for nothing
-    by: Combatant | None
-    amount: int
+class Future(NamedTuple):
+    """What follows if an option is taken: `rule(play, moment, *more)`."""
+
+    rule: Callable[..., Result]
+    moment: Moment
+    more: tuple[Hashable, ...] = ()
+
+
+class Wording(NamedTuple):
+    title: str
+    text: str
+    labels: Mapping[str, str]  # by option
+    odds: Literal["hit", "amount", "both"] = "hit"  # what is worth showing of each option's odds
+
+
+@dataclass(slots=True)
+class Choice:
+    """A question with options. No option starts with `n` or `u`, and no two with the same letter."""
+
+    key: str
+    who: Combatant
+    options: tuple[str, ...]
+    wording: Callable[[], Wording]  # asked for only when a person is to answer
+    play: "Play"
+    cheapest: str | None = None  # None where the choice is a report of fact
+    futures: Mapping[str, Sequence[Future]] = field(default_factory=dict)  # by option, one for each target
+    attacking: bool = False  # whether `who` wants more damage or less
+
+
+Question = Throw | Choice
+Policy = Callable[[Choice], str | None]  # picks an option for whoever answers their own choices
+
+
+class Unanswered(Exception):
+    """Stops a rule at a question. The rule is run again from the top once there is an answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class Table:
+    """This one answers nothing, which is how a preview rolls no die."""
+
+    def roll(self, throw: Throw) -> Roll:
+        raise Unanswered(throw)
+
+    def choose(self, choice: Choice) -> str:
+        raise Unanswered(choice)
+
+    def merge(self, play: "Play", rule: Callable[["Play", M], N], moment: M) -> N:
+        """Runs the rule. Since only its result and its changes matter after it, odds can merge its equal endings."""
+        return rule(play, moment)
+
+    def recall(self, play: "Play", rule: Callable[["Play", M], N], moment: M) -> N:
+        """As `merge`, for a rule that seldom looks at HP. A forecast can then draw from its known odds."""
+        return self.merge(play, rule, moment)
 
 
 @dataclass(slots=True)
@@ -26,19 +82,35 @@ class Play:
     table: Table
     events: list[Event] | None = None  # None when nobody is listening
     force: bool = False
+    weighing: bool = False  # options are being compared, which looks no further than the damage that gets through
+    guardians: tuple[int, ...] | None = None  # see `triggers.guardians`
 
-    def tell(
-        self, kind: str, template: str, *values: object, public: str = "", by: Combatant | None = None, amount: int = 0
-    ) -> None:
+    def tell(self, event: Callable[_Facts, Event], *facts: _Facts.args, **more: _Facts.kwargs) -> None:
         if self.events is not None:
-            self.events.append(Event(kind, template, values, public, by, amount))
+            self.events.append(event(*facts, **more))
 
     def forbid(self, reason: str) -> None:
         """A game rule is against this, but the GM has the last word."""
         if not self.force:
             raise Refusal(f"{reason}; end the line with force to do it anyway.")
-        self.tell("warning", "Forced by the GM: {0}", reason)
+        self.tell(Forced, reason)
 
     def roll(self, key: str, who: Combatant, dice: Dice, bonus: int = 0, purpose: str = "") -> Roll:
-        throw = Throw(key, who, dice, bonus, purpose)
-        return self.table.roll(throw) if dice.terms else throw.showing(0)
+        return self.throw(Throw(key, who, dice, bonus, purpose))
+
+    def throw(self, throw: Throw) -> Roll:
+        if not throw.dice.terms:
+            return throw.showing(0)
+        roll = self.table.roll(throw)
+        if roll.bare and not throw.who.keeps_own_sheet and (natural := throw.special_needed_for(roll.total)):
+            text = f"Did the dice show {natural}?"
+            labels = {"yes": f"a natural {natural}", "plain": f"a plain total of {roll.total}"}
+            if self.report("natural", throw.who, text, labels) == "yes":
+                return Roll(roll.total, natural, roll.dice, bare=True)
+        return roll
+
+    def report(self, key: str, who: Combatant, text: str, labels: Mapping[str, str]) -> str:
+        """Asks for a fact that only the player knows."""
+        return self.table.choose(
+            Choice(key, who, tuple(labels), lambda: Wording(f"Ask {who.name}", text, labels), self)
+        )

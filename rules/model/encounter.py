@@ -7,48 +7,19 @@ The field names and defaults here are the save format: see docs/saves.md before 
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Values
-
-if TYPE_CHECKING:
-    from rules.model.game import Game
+from rules.model.game import Game
+from rules.model.tracks import Spent
 
 Side = Literal["party", "foe"]
 DiceMode = Literal["players", "auto", "manual"]
 Place = tuple[int, ...]  # sorts into turn order
 
 
-@dataclass(frozen=True)
-class Item:
-    name: str
-    fields: Values = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Attack:
-    name: str
-    fields: Values = field(default_factory=dict)
-
-    @cached_property
-    def signature(self) -> str:
-        return repr(self.fields)
-
-
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    """Hashed by identity, so that what is derived from it can be cached."""
-
-    stats: Values = field(default_factory=dict)
-    given: dict[str, int | str] = field(default_factory=dict)  # what a defense given by name adds to its formula
-    gear: tuple[Item, ...] = ()
-    attacks: tuple[Attack, ...] = ()
-
-    @cached_property
-    def signature(self) -> str:
-        """Equal for sheets that fight alike."""
-        stats = {name: value for name, value in self.stats.items() if name not in ("init", "note")}
-        return repr((stats, self.given, self.gear))
+_NOT_SAVED = {"exclude": True}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +33,24 @@ class Timer:
     place: Place = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Condition:
     name: str
-    effects: Values = field(default_factory=dict)
+    effects: Values = field(default_factory=dict)  # its effect's fields as they were when it was set, and its own
     timer: Timer | None = None
+    source: int | None = None
+    summons: bool = False  # it is what keeps a summoned creature here, and is not listed among its conditions
+
+    @cached_property
+    def entry(self) -> Entry:
+        return Entry(self.name, self.effects)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.entry, self.timer, self.source))
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 @dataclass(slots=True)
@@ -80,7 +64,7 @@ class Combatant:
     temp_hp: int = 0
     taken: int = 0  # the tally of one who keeps their own sheet
     wounded: bool = False
-    spent: dict[str, int] = field(default_factory=dict)
+    spent: Spent = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
     initiative: int | None = None
     place: Place = ()
@@ -93,10 +77,25 @@ class Combatant:
     hidden: bool = False
     benched: bool = False
     alias: str = ""  # what the players know it as; empty until they have seen it
+    fallen: bool = False  # one who keeps their own sheet has been reported down
+    suffered: tuple[str, ...] = ()  # the types of damage taken since its last turn started
+    down: bool = field(default=False, metadata=_NOT_SAVED)  # follows from HP; see `settle`
+    departed: bool = field(default=False, metadata=_NOT_SAVED)  # it is taken off the roster once the action is over
+
+    def settle(self, game: Game) -> None:
+        """After any change of HP. Rules ask `down` instead of HP, so that their odds hold for any HP."""
+        self.down = self.fallen if self.hp is None else game.is_down(self.hp)
 
     @property
-    def down(self) -> bool:
-        return self.hp is not None and self.hp <= 0
+    def keeps_own_sheet(self) -> bool:
+        return self.base_hp is None
+
+    @property
+    def summoner(self) -> int | None:
+        for condition in self.conditions:
+            if condition.summons:
+                return condition.source
+        return None
 
     @property
     def secret(self) -> bool:
@@ -105,7 +104,7 @@ class Combatant:
     @property
     def standing(self) -> bool:
         """On the field, able to fight and to be fought."""
-        return not (self.down or self.benched or self.marker)
+        return not (self.down or self.benched or self.marker or self.departed)
 
     def copy(self) -> "Combatant":
         return Combatant(*_combatant_values(self))
@@ -128,6 +127,7 @@ class FightState:
     dice: DiceMode = "players"
     house_rules: Values = field(default_factory=dict)
     items: tuple[Item, ...] = ()
+    effects: tuple[Entry, ...] = ()
     serial: int = 0  # the last number given to a combatant
     numbers: dict[str, int] = field(default_factory=dict)  # the highest given to copies of each name
     moves: tuple[Move, ...] = ()  # made before `start`, and made again once initiative is rolled
@@ -141,11 +141,11 @@ class FightState:
 
 @dataclass(slots=True, kw_only=True)
 class Fight(FightState):
-    game: "Game"  # under this fight's house rules
+    game: Game  # under this fight's house rules
     combatants: list[Combatant] = field(default_factory=list)  # in turn order
 
     @classmethod
-    def of(cls, state: FightState, game: "Game", combatants: list[Combatant]) -> "Fight":
+    def of(cls, state: FightState, game: Game, combatants: list[Combatant]) -> "Fight":
         return cls(*_state_values(state), game=game, combatants=combatants)
 
     def copy(self) -> "Fight":
@@ -169,5 +169,11 @@ class Fight(FightState):
         return self.serial
 
 
+def nobody() -> Combatant:
+    """Stands in as the one who rolls or acts, where no combatant does."""
+    return Combatant(0, "", _NO_SHEET, marker=True)
+
+
+_NO_SHEET = Sheet()
 _combatant_values = attrgetter(*(each.name for each in fields(Combatant)))
 _state_values = attrgetter(*(each.name for each in fields(FightState)))

@@ -8,7 +8,9 @@ from typing import Any
 
 from rules.dice.expressions import parse_dice
 from rules.errors import Refusal, listed, quoted
-from rules.numbers import parse_number, parse_whole, stored
+from rules.model.damage import damage_text, damage_word, parse_damage, parse_resistances
+from rules.model.tracks import track_name
+from rules.numbers import Number, parse_number, parse_whole, stored
 from rules.text import clean, clean_name, fold
 
 # By field name. Each is what JSON holds: a whole number, a bool, a list of words, or text (dice and decimals too).
@@ -17,22 +19,34 @@ Values = dict[str, Any]
 _YES = ("yes", "y", "on", "true", "1")
 _NO = ("no", "n", "off", "false", "0")
 _LARGEST_SAVED = 10**12
-_JOINED = re.compile(r"[,;+/&]|\b(?:and|or|unless|except|from|but)\b")  # a list or a phrase, not one type
+_SAVE = re.compile(r"([^\W\d][^:+−-]*?) ?[: ]? ?([+−-]?[0-9]+)")
 
 
 class Kind(Enum):
     WHOLE = "a whole number"
     DECIMAL = "a number"
     DICE = "a number or dice"
+    BONUS = "a number or dice, perhaps negative"
+    DAMAGE = "dice, perhaps with types"
     FLAG = "yes or no"
     CHOICE = "one of"
     WORD = "a word"
     WORDS = "a list"
+    DAMAGE_WORD = "one word"
+    DAMAGE_WORDS = "a list of words"
+    RESISTANCES = "a list, perhaps with unless"
+    SAVES = "a list of NAME:BONUS"
+    COST = "COUNTER or COUNTER:N"
+    NAME = "a name"
+    NAMES = "a list of names"
     TEXT = "text"
     # These name something in the fight, so whoever reads the line looks them up.
     ITEM = "an item"
     ITEMS = "a list of items"
     WHO = "a combatant"
+
+
+FIGURE_KINDS = (Kind.WHOLE, Kind.DECIMAL, Kind.DICE, Kind.BONUS, Kind.DAMAGE)
 
 
 @dataclass(frozen=True)
@@ -44,7 +58,6 @@ class Field:
     choices: tuple[str, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
     least: int | None = None  # for dice, that they must be able to reach
-    is_damage_type: bool = False
 
     def parse(self, text: str) -> Any:
         """The value that the text stands for; None for no text, which takes the value away."""
@@ -53,45 +66,58 @@ class Field:
         match self.kind:
             case Kind.WHOLE | Kind.DECIMAL:
                 number = parse_whole(text) if self.kind is Kind.WHOLE else parse_number(text)
-                if self.least is not None and number < self.least:
-                    raise Refusal(f"{self.name} cannot be {text}; type {self.least} or more.")
+                self._require_least(number, self.least, text)
                 return stored(number)
-            case Kind.DICE:
+            case Kind.DICE | Kind.BONUS:
                 dice = parse_dice(text)
-                if self.least is not None and dice.most + dice.modifier < self.least:
-                    raise Refusal(f"{self.name} cannot be {text}; type {self.least} or more.")
-                return str(dice)
+                self._require_least(dice.most + dice.modifier, self.least, text)
+                return dice.modifier if self.kind is Kind.BONUS and not dice.terms else str(dice)
+            case Kind.DAMAGE:
+                parts = parse_damage(text)
+                self._require_least(min(part.dice.most + part.dice.modifier for part in parts), 0, text)
+                return damage_text(parts)
             case Kind.FLAG:
                 if fold(text) not in _YES + _NO:
                     raise Refusal(f"{self.name} cannot be {quoted(text)}; type yes or no.")
                 return fold(text) in _YES
-            case Kind.CHOICE | Kind.WORD:
+            case Kind.CHOICE | Kind.WORD | Kind.DAMAGE_WORD:
                 return self._word(text)
-            case Kind.WORDS:
+            case Kind.WORDS | Kind.DAMAGE_WORDS:
                 words = (self._word(word) for word in re.split("[,;+]", text) if word.strip())
                 return list(dict.fromkeys(words)) or None
+            case Kind.RESISTANCES:
+                return parse_resistances(text) or None
+            case Kind.SAVES:
+                return [f"{name}:{bonus}" for name, bonus in split_saves(re.split("[,;]", text)).items()] or None
+            case Kind.COST:
+                counter, amount = split_cost(text)
+                return counter if amount == 1 and ":" not in counter else f"{counter}:{amount}"
+            case Kind.NAME:
+                return clean_name(text)
+            case Kind.NAMES:
+                return [clean_name(name) for name in text.split(",")]
         return text
+
+    def _require_least(self, number: Number, least: int | None, text: str) -> None:
+        if least is not None and number < least:
+            raise Refusal(f"{self.name} cannot be {text}; type {least} or more.")
 
     def holds(self, value: object) -> bool:
         """Whether a save may have this value. That is more than can be typed, since earlier releases took more."""
         match self.kind:
             case Kind.WHOLE:
-                return (
-                    type(value) is int
-                    and (-_LARGEST_SAVED if self.least is None else self.least) <= value <= _LARGEST_SAVED
-                )
-            case Kind.DICE:
-                return isinstance(value, str) and str(parse_dice(value)) == value
-            case Kind.WORD:
+                least = -_LARGEST_SAVED if self.least is None else self.least
+                return type(value) is int and least <= value <= _LARGEST_SAVED
+            case Kind.DAMAGE:
+                return isinstance(value, str) and damage_text(parse_damage(value)) == value
+            case Kind.WORD | Kind.DAMAGE_WORD:
                 return _is_word(value)
-            case Kind.WORDS if not self.choices:
+            case Kind.RESISTANCES:
                 return isinstance(value, list) and bool(value) and all(map(_is_word, value))
         return value is not None and repr(self.parse(written(value))) == repr(value)
 
     def _word(self, text: str) -> str:
-        word = fold(clean_name(text))
-        if not self.choices and self.is_damage_type and _JOINED.search(word):
-            raise Refusal(f"{self.name} cannot be {quoted(text)}; a damage type is one word, such as fire.")
+        word = damage_word(text) if self.kind in (Kind.DAMAGE_WORD, Kind.DAMAGE_WORDS) else fold(clean_name(text))
         word = self.synonyms.get(word, word)
         if not self.choices or word in self.choices:
             return word
@@ -117,6 +143,25 @@ def _is_word(value: object) -> bool:
     return isinstance(value, str) and bool(value) and clean(value) == value
 
 
+def split_saves(entries: Iterable[str]) -> dict[str, int]:
+    """From entries such as `dex:2` and `Con +5`."""
+    bonuses = {}
+    for entry in filter(None, map(str.strip, entries)):
+        if not (match := _SAVE.fullmatch(entry)):
+            raise Refusal(f"{quoted(entry)} is not a save with its bonus; type something like saves=dex:2,con:5.")
+        bonuses[fold(clean_name(match[1]))] = parse_whole(match[2])
+    return bonuses
+
+
+def split_cost(text: str) -> tuple[str, int]:
+    counter, colon, number = text.rpartition(":")
+    if not colon:
+        counter, number = text, "1"
+    if (amount := parse_whole(number.strip())) < 1:
+        raise Refusal(f"cost cannot be {quoted(text)}; type 1 or more after the colon.")
+    return track_name(clean_name(counter)), amount
+
+
 def by_name(*fields: Field) -> Fields:
     return {each.name: each for each in fields}
 
@@ -138,7 +183,8 @@ def written(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        return ",".join(map(str, value))
+        words = [str(each) for each in value]
+        return ("; " if any(" unless " in word for word in words) else ",").join(words)
     return "" if value is None else str(value)
 
 

@@ -1,50 +1,28 @@
 """A combatant's figures. They follow from stats, gear and conditions, and are never saved."""
 
-from functools import lru_cache
-from typing import NamedTuple
-
-from rules.model.encounter import Attack, Combatant, Fight, Sheet
-from rules.model.game import Derived, Game, Part
-from rules.numbers import Number, exact, shown, simplest
-
-
-class Profile(NamedTuple):
-    """A sheet's figures without conditions."""
-
-    derived: Derived
-    parts: dict[str, list[Part]]
-    totals: dict[str, Number]
-    reduction: int
+from rules.model.effects import effects_on
+from rules.model.encounter import Combatant, Fight
+from rules.model.game import Summand
+from rules.model.profile import profile
+from rules.numbers import Number, shown, simplest
 
 
-@lru_cache(maxsize=4096)
-def profile(game: Game, sheet: Sheet) -> Profile:
-    derived = game.derive(sheet)
-    parts = {
-        name: [*terms, Part(exact(sheet.given.get(name, 0)), "as given")] for name, terms in derived.defenses.items()
-    }
-    totals = {name: simplest(sum(part.value for part in terms)) for name, terms in parts.items()}
-    return Profile(derived, parts, totals, derived.reduction + sheet.stats.get("reduction", 0))
-
-
-def modifier(who: Combatant, name: str) -> Number:
-    """What conditions add to `attack` or to a defense."""
-    if not who.conditions:
-        return 0
-    return simplest(sum(exact(condition.effects.get(name, 0)) for condition in who.conditions))
+def modifier(fight: Fight, who: Combatant, defense: str) -> Number:
+    """What conditions add to a defense."""
+    return simplest(sum(effect.defenses.get(defense, 0) for effect in effects_on(fight.game, who)))
 
 
 def defense(fight: Fight, who: Combatant, name: str) -> Number | None:
     """None if it is on a sheet that the tracker has not seen."""
-    if who.hp is None and name not in who.sheet.given:
+    if who.keeps_own_sheet and name not in who.sheet.given:
         return None
     total = profile(fight.game, who.sheet).totals[name]
-    return total + modifier(who, name) if who.conditions else total
+    return total + modifier(fight, who, name) if who.conditions else total
 
 
-def defense_parts(fight: Fight, who: Combatant, name: str) -> list[Part]:
-    first, *rest = profile(fight.game, who.sheet).parts[name]
-    rest += [Part(exact(each.effects.get(name, 0)), each.name) for each in who.conditions]
+def defense_summands(fight: Fight, who: Combatant, name: str) -> list[Summand]:
+    first, *rest = profile(fight.game, who.sheet).summands[name]
+    rest += [Summand(each.defenses.get(name, 0), each.name) for each in effects_on(fight.game, who)]
     return [first, *(part for part in rest if part.value)]
 
 
@@ -58,7 +36,7 @@ def defense_text(fight: Fight, who: Combatant, name: str) -> str:
         name in sheet.given
         or not stats
         or any(stat in sheet.stats for stat in stats)
-        or any(part.from_gear and part.value for part in profile(fight.game, sheet).parts[name])
+        or any(part.from_gear and part.value for part in profile(fight.game, sheet).summands[name])
     )
     return shown(value) if entered else f"{shown(value)}?"
 
@@ -70,16 +48,31 @@ def max_hp(fight: Fight, who: Combatant) -> int | None:
 def hp_text(fight: Fight, who: Combatant) -> str:
     """`18/24 +3` with temporary HP, or the tally of one who keeps their own sheet."""
     tally = f"took {who.taken}" if who.taken else "?"
-    return (tally if who.hp is None else f"{who.hp}/{max_hp(fight, who)}") + f" +{who.temp_hp}" * bool(who.temp_hp)
+    text = tally if who.hp is None else f"{who.hp}/{max_hp(fight, who)}"
+    return f"{text} +{who.temp_hp}" if who.temp_hp else text
 
 
 def condition_names(fight: Fight, who: Combatant) -> list[str]:
     """With those that gear causes."""
-    return sorted({*(each.name for each in who.conditions), *profile(fight.game, who.sheet).derived.conditions})
+    return sorted(
+        {
+            *(each.name for each in who.conditions if not each.summons),
+            *profile(fight.game, who.sheet).derived.conditions,
+        }
+    )
 
 
-def attacks(fight: Fight, who: Combatant) -> tuple[Attack, ...]:
-    return who.sheet.attacks or (fight.game.default_attack,)
+def given_save(fight: Fight, who: Combatant, name: str) -> int | None:
+    """The bonus that the `saves` stat gives. `dex` and `dexterity` are one save."""
+    saves = profile(fight.game, who.sheet).saves
+    if name in saves:
+        return saves[name]
+    return next((bonus for given, bonus in saves.items() if same_save(name, given)), None)
+
+
+def same_save(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short) >= 3 and long.startswith(short))
 
 
 def summary(fight: Fight, who: Combatant) -> dict[str, str]:
@@ -87,16 +80,15 @@ def summary(fight: Fight, who: Combatant) -> dict[str, str]:
     found = profile(fight.game, who.sheet)
     figures = {each.label: defense(fight, who, each.name) for each in fight.game.defenses}
     figures |= {"max HP": max_hp(fight, who), "HP": who.hp, "reduction": found.reduction}
-    figures |= found.derived.pools
-    return {label: "?" if value is None else shown(value) for label, value in figures.items()} | dict.fromkeys(
-        found.derived.conditions, ""
-    )
+    texts = {label: "?" if value is None else shown(value) for label, value in figures.items()}
+    texts |= {name: str(size) for name, size in found.derived.pools.items()}
+    return texts | dict.fromkeys(found.derived.conditions, "")
 
 
 def differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
     """Between two summaries: `Reflex 13 → 16`, `now slow`."""
     moved = [
-        f"{label} {before[label]} → {value}" if value else f"now {label}"
+        f"{label} {before.get(label, 0)} → {value}" if value else f"now {label}"
         for label, value in after.items()
         if before.get(label) != value
     ]

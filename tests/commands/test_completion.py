@@ -1,7 +1,5 @@
 import pytest
 
-from tracker.language.completion import complete
-
 
 @pytest.mark.parametrize(
     ("typed", "first"),
@@ -19,16 +17,25 @@ from tracker.language.completion import complete
         ("add Bo gear=Jack,li", "add Bo gear=Jack,Light Shield "),
         ("add hex", "add Hexer "),
         ("rule block_timing=h", "rule block_timing=hit "),
+        ("use sp", "use Spear "),
+        ("attack Ana with Spear,sp", "attack Ana with Spear,Spear "),
+        ("use Spear on an", "use Spear on Ana "),
+        ("ability Ana Flurry parts=Sword,sw", "ability Ana Flurry parts=Sword,Sword "),
+        ("ability Ana Trip inflict=pro", "ability Ana Trip inflict=prone "),
+        ("ability Ana Trip cost=r", "ability Ana Trip cost=reactions "),
+        ("reaction Ana Ward when=hi", "reaction Ana Ward when=hit "),
+        ("damage Ana 7 sla", "damage Ana 7 slashing "),
+        ("spend Ana r", "spend Ana reactions "),
         ("unequip Bram l", "unequip Bram Light Shield "),
     ],
 )
 def test_tab_takes_the_likeliest_candidate(game, typed, first):
     fight = game(lines="keep Hexer", sample=True)
-    assert complete(fight.controller.scope([fight.who("Ana").id]), typed)[0].line == first
+    assert fight.complete(typed, [fight.who("Ana").id])[0].line == first
 
 
 @pytest.mark.parametrize("name", ["Search Party", "Half Auto", "Well Trained", "Task Force"])
 def test_a_kept_name_that_ends_in_a_flag_is_completed_so_that_it_stays_whole(game, name):
     fight = game("markhor", f'add "{name}" hp=3; keep all; remove all')
-    fight.play(complete(fight.controller.scope(), f"add {name[:3]}")[0].line)
+    fight.play(fight.complete(f"add {name[:3]}")[0].line)
     assert (fight.order, fight[name]["hp"]) == ([name], 3)

@@ -1,7 +1,7 @@
 import pytest
 
 from tracker.commands.table import commands
-from tracker.language.parser import attempts, parse
+from tracker.language.parser import attempts
 from tracker.language.words import split
 
 CAST = (
@@ -15,7 +15,7 @@ def read(game):
     fight = game(lines=CAST)
 
     def run(line):
-        args = parse(fight.controller.scope([fight.who("Orc").id]), line).args
+        args = fight.controller.parse(line, [fight.who("Orc").id]).args
         return {**args, "who": [fight.fight.find(each).name for each in args.get("who", ())]}
 
     run.fight = fight
@@ -65,7 +65,10 @@ def test_who_and_how_much(read, line, who, amount):
         ("weapon Orc Chief vs=will", "names Orc Chief"),
         ("damage drgon 6 1", "try Dragon 6"),
         ("damge orc 5", "try damage"),
-        ("weapon Orc Chief Axe vs=will", 'weapon "Orc Chief" "Axe" or weapon "Orc" "Chief Axe"'),
+        ("damage Goblin 2 fire", "names Goblin 2 and lacks an amount"),
+        ("damage Orc 5 goblin", "names someone"),
+        ("damage 5 orc", "Nobody here"),
+        ("damage orc 5 hlaf", "slip for half"),
         ("condition troll prone", "troll"),
         ("add Bob hp=9 prty", "try party"),
         ("add Bob hp=9 hp=8", "twice"),
@@ -78,7 +81,7 @@ def test_who_and_how_much(read, line, who, amount):
         ("add " + "b" * 61, "too long"),
         ("rename Orc goblin 2", "Goblin 2 already".lower()),
         ("equip Orc h", "Harness, Hauberk or Heavy Shield"),
-        ("next please", "more than next takes"),
+        ("next please", "type group, or nothing"),
         ("attack Orc", "nobody's turn"),
     ],
 )
@@ -99,7 +102,7 @@ def test_a_list_with_spaces_is_not_split_at_a_comma(read):
 
 def test_a_name_beats_a_keyword(read):
     assert read("remove Task Force") == {"who": ["Task Force"], "fields": {}}
-    assert read("remove Task Force force")["force"]
+    assert read.fight.controller.parse("remove Task Force force").force
 
 
 @pytest.mark.parametrize("name", ["[/]", "Éowyn 龍", "D'Arcy", "=1+1", "Hidden Blade", "{0}", "X1", "Bob, the Great"])
@@ -123,7 +126,7 @@ def test_fields_take_spaces_lists_and_quotes(game):
 def test_attack_clauses_come_in_any_order(read):
     read.fight.play('weapon "Orc Chief" Great Axe vs=will')
     args = read("attack eow adv with great +2 by Orc Chief damage=1d6")
-    assert (args["with"], args["plus"], args["fields"]) == ("Great Axe", 2, {"damage": "1d6", "adv": True})
+    assert (args["abilities"], args["bonus"], args["fields"]) == (["Great Axe"], 2, {"damage": "1d6", "adv": True})
 
 
 def test_a_number_after_of_is_the_rounds_unless_it_is_part_of_the_name(read):
@@ -135,7 +138,8 @@ def test_a_number_after_of_is_the_rounds_unless_it_is_part_of_the_name(read):
     ("line", "says"),
     [
         ("damage orc 5 type=slashing,fire", "one word"),
-        ('set orc resist="slashing unless magical"', "one word"),
+        ('set orc resist="slashing from silver"', "one word"),
+        ('set orc resist="slashing unless magical, fire"', "put a ; before"),
         ("condition orc odd damage=-10", "0 or more"),
         ("condition orc odd damage=1d4-10", "0 or more"),
         ("weapon orc Axe vs=will damage=-3", "0 or more"),
@@ -166,3 +170,39 @@ def test_a_long_move_is_read_in_few_ways(game):
     scope = fight.controller.scope()
     words = split(", ".join(f"r{n}" for n in range(2, 400)) + " before r1")
     assert len(list(attempts(scope, commands(fight.fight.game)["move"].slots, words))) < 100
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("weapon Orc Chief Axe vs=will", {"who": ["Orc Chief"], "name": "Axe"}),
+        ("condition Orc hidden", {"name": "hidden", "fields": {}}),
+        ("condition hidden 2", {"who": ["Orc"], "name": "hidden", "count": 2}),
+        ("condition Orc cursed hidden 2", {"name": "cursed", "count": 2, "fields": {"hidden": True}}),
+        ("reaction Orc Half when=damage half", {"name": "Half", "fields": {"when": "damage", "half": True}}),
+        ("damage orc 5 force", {"amount": "5 force"}),
+        ("damage orc 5 half fire force", {"amount": "5 fire", "fields": {"half": True}}),
+        ("spend Goblin 2", {"who": ["Goblin 2"], "count": None}),
+        ("spend Orc Chief 2", {"who": ["Orc Chief"], "count": 2}),
+        ("save foes dex dc15", {"name": "dex", "dc": 15}),
+        ("weapon Orc Axe damage=1d8 + 2 slashing + 1d6 fire", {"fields": {"damage": "1d8+2 slashing + 1d6 fire"}}),
+        (
+            "set Orc resist=cold; piercing, slashing unless magical or silvered",
+            {
+                "fields": {
+                    "resist": ["cold", *(f"{each} unless magical or silvered" for each in ("piercing", "slashing"))]
+                }
+            },
+        ),
+        ("set Orc saves=Dex +4, con:-1", {"fields": {"saves": ["dex:4", "con:-1"]}}),
+    ],
+)
+def test_lines_that_could_be_read_in_two_ways(read, line, wanted):
+    assert {key: read(line)[key] for key in wanted} == wanted
+
+
+def test_the_longest_known_name_wins_over_a_keyword(game):
+    fight = game(
+        "d20", "add Bo hp=9 init=1; damage Bo 8; ability Bo Lay on Hands heal=5; start; use Lay on Hands on Bo"
+    )
+    assert fight["Bo"]["hp"] == 6

@@ -27,7 +27,7 @@ def sheets(fight):
             w.hidden,
             w.benched,
             w.marker,
-            vars(w.sheet) | {"signature": ""},
+            vars(w.sheet),
         )
         for w in by_id
     ]

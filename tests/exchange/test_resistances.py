@@ -61,8 +61,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_only_types_without_an_exception_go_on_the_sheet(bring_in, name):
+def test_an_exception_goes_on_the_sheet_with_its_types(bring_in, name):
     fight = bring_in(FILES[name], name, "d20")
-    assert fight.who("Imp").sheet.stats["resist"] == ["cold"]
-    assert "Resistances: bludgeoning, piercing, slashing from nonmagical weapons" in fight["Imp"]["note"]
-    assert "kept in the note of Imp" in fight.report
+    fight.play("set Imp hp=99; damage Imp 8 cold magical; damage Imp 20 piercing; damage Imp 40 slashing magical")
+    assert fight["Imp"]["hp"] == 99 - 4 - 10 - 40

@@ -60,16 +60,31 @@ def test_hit_points_in_words_come_in_unknown_and_are_reported(bring_in, words):
 @pytest.mark.parametrize(
     ("damage", "damage_type"),
     [
-        ("1d8 slashing + 1d6 fire", ""),
         ("1d8 (slashing) + 1d6 (fire)", ""),
-        ("7 (1d8+3) slashing plus 3 (1d6)", ""),
         ("1d8 slashing (+1d6 fire)", ""),
         ("1d8 + 1d6 fire", ""),
         ("1d8+1d6", "slashing/fire"),
     ],
 )
-def test_an_attack_with_damage_in_parts_is_kept_in_the_note(bring_in, damage, damage_type):
+def test_an_attack_with_unclear_damage_is_kept_in_the_note(bring_in, damage, damage_type):
     fight = bring_in(f"name,attack,damage,type,attack 2\nImp,Brand,{damage},{damage_type},Kick", system="d20")
     assert [attack["name"] for attack in fight["Imp"]["attacks"]] == ["Kick"]
     assert fight["Imp"]["note"].startswith(f"attack: Brand; damage: {damage}")
-    assert "damage in parts" in fight.report
+    assert "could be read in two ways" in fight.report
+
+
+@pytest.mark.parametrize(
+    ("cell", "damage"),
+    [
+        ("1d8 Slashing + 1d6 fire", "1d8 slashing + 1d6 fire"),
+        ("7 (1d8+3) slashing damage plus 3 (1d6) fire damage", "1d8+3 slashing + 1d6 fire"),
+    ],
+)
+def test_damage_in_parts_is_read(bring_in, cell, damage):
+    assert bring_in(f"name,attack,damage\nImp,Brand,{cell}", system="d20")["Imp"]["attacks"][0]["damage"] == damage
+
+
+def test_everyday_headers_that_mean_something_else_go_to_the_note(bring_in):
+    fight = bring_in("name,hp,tags,saves,attack,damage,cost\nImp,3,fiend,poor,Sting,1d4,50 gp", system="d20")
+    assert fight["Imp"]["attacks"] == [{"name": "Sting", "damage": "1d4"}]
+    assert fight["Imp"]["note"] == "tags: fiend; saves: poor; cost: 50 gp"

@@ -108,7 +108,7 @@ def test_a_prompt_after_the_roll_weighs_what_was_rolled(game):
     fight = game(
         lines="rule block_timing=hit; add A hp=9 init=9; add B hp=9 init=1 gear=Light Shield; start; attack B; 12"
     )
-    outlooks = fight.controller.question.outlooks()
+    outlooks = fight.prospects
     assert (outlooks["yes"].hit, outlooks["take"].hit) == (Fraction(8, 20), 1)
 
 
@@ -148,9 +148,9 @@ def test_advice_flags_what_an_item_would_cost(game, system, stats, item, warning
 @pytest.mark.parametrize(("line", "hit"), [("condition A weak attack=-4", 7), ("condition B open will=-4", 15)])
 def test_a_prompts_odds_follow_either_sides_conditions(game, line, hit):
     fight = game(lines="add A hp=9 init=9 vs=will; add B hp=9 init=1 gear=Light Shield; start; attack B")
-    assert fight.controller.question.outlooks()["take"].hit == Fraction(11, 20)
+    assert fight.prospects["take"].hit == Fraction(11, 20)
     fight.play(f"cancel; {line}; attack B")
-    assert fight.controller.question.outlooks()["take"].hit == Fraction(hit, 20)
+    assert fight.prospects["take"].hit == Fraction(hit, 20)
 
 
 def test_temporary_hp_lower_the_chance_to_drop(game):

@@ -1,7 +1,8 @@
 from concurrent.futures import ProcessPoolExecutor
 
 from rules.games import built_in
-from rules.model.encounter import Combatant, Sheet
+from rules.model.encounter import Combatant
+from rules.model.entries import Sheet
 from tracker.storage.library import Library
 
 

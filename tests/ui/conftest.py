@@ -12,7 +12,7 @@ class Ui:
     """The screens without a terminal. Keys with names are written `<enter>`."""
 
     def __init__(self, folder, fight=None):
-        self.shell, self.fight = Shell(folder), fight
+        self.shell, self.fight = Shell(folder, FightsScreen), fight
         self.shell.push(FightScreen(self.shell, fight.controller) if fight else FightsScreen(self.shell))
 
     def press(self, keys):

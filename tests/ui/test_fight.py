@@ -61,7 +61,7 @@ def test_a_refused_line_stays_to_be_mended_and_history_recalls_it(ui):
 
 def test_an_unbound_letter_says_so_and_opens_no_line(ui):
     screen = ui(lines=STARTED)
-    assert "s is not a key here. : starts a command" in screen.press("s")
+    assert "w is not a key here. : starts a command" in screen.press("w")
     screen.press("n")
     assert screen.fight.turn == (1, "B")
 
@@ -258,3 +258,14 @@ def test_the_screen_tells_of_a_copy_that_arrives_while_it_is_idle(ui, game):
     other.path.replace(screen.fight.path)
     assert screen.shell.screens[0].tick()
     assert "Ford other copy" in " ".join(screen.text().split())
+
+
+def test_an_ability_is_previewed_used_and_reacted_to_on_screen(ui):
+    lines = "add Wyn hp=20 init=20 party; add Imp x2 hp=9 init=5 saves=dex:2; reaction i2 Tumble when=damage half"
+    screen = ui("d20", f"{lines}; ability Wyn Fireball save=dex dc=15 damage=2d6 type=fire uses=1; start")
+    assert "Fireball: dex save 15, 2d6 fire, half if saved" in screen.text()
+    assert "Imp 1: fails the save 60%" in screen.press("Af<tab>on foes")
+    assert "y Tumble (takes 4.0)    t take it all (takes 8.0)" in screen.press("<enter>1<enter>1<enter>8<enter>")
+    screen.press("<enter>")
+    assert (screen.fight["Imp 1"]["hp"], screen.fight["Imp 2"]["hp"]) == (1, 5)
+    assert "has 0 of the 1" in screen.text(140, 45)

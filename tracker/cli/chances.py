@@ -7,10 +7,9 @@ from argparse import Namespace
 
 from rules.analysis import forecast
 from rules.analysis.odds import odds as work_out
-from rules.combat import sheets
 from rules.errors import Refusal, listed
-from rules.model import figures
 from rules.model.encounter import Combatant
+from rules.model.profile import profile
 from rules.numbers import percent
 from tracker.cli.output import print_json
 from tracker.fight import forecasting
@@ -18,22 +17,22 @@ from tracker.language.lookup import Scope, pick
 from tracker.language.words import Word
 from tracker.storage.folder import Folder
 from tracker.storage.library import Library
+from tracker.views import describing
 
 
 def odds(folder: Folder, options: Namespace) -> None:
     fight = folder.read(folder.find(options.fight)).ledger.fight
     scope = Scope(fight, Library(folder.path, fight.game), folder)
     attacker, target = _one(scope, options.attacker), _one(scope, options.target)
-    attacks = {each.name: each for each in figures.attacks(fight, attacker)}
-    name = (
-        pick(options.attack, attacks, f"an attack of {attacker.name}'s")[0] if options.attack else next(iter(attacks))
-    )
+    sheet = profile(fight.game, attacker.sheet)
+    attacks = {each.name: each for each in sheet.abilities}
+    name = pick(options.attack, attacks, f"an attack of {attacker.name}'s")[0] if options.attack else sheet.default.name
     found = work_out(fight, attacker, target, attacks[name])
     if options.json:
         exact = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "down")}
         print_json(exact | {"damage": {str(amount): str(chance) for amount, chance in found.damage.items()}})
         return
-    print(f"{attacker.name} attacks {target.name} with {sheets.describe_attack(fight, attacks[name])}")
+    print(f"{attacker.name} attacks {target.name} with {describing.ability(fight.game, found.ability.entry)}")
     print(f"Hit          {percent(found.hit):>5}  {found.hit}")
     print(f"Mean damage  {float(found.mean_damage):5.1f}  {found.mean_damage}")
     print(f"Drops        {percent(found.down):>5}  {found.down}")

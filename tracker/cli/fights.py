@@ -2,21 +2,20 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from typing import Any
 
 from rich.cells import cell_len
 
-from rules.combat import conditions, pools
-from rules.model import figures
+from rules.model import figures, levels
 from rules.model.encounter import Combatant, Fight
+from rules.model.profile import profile
 from tracker.cli.output import print_json
 from tracker.fight.controller import sample_fight
 from tracker.fight.session import Session
-from tracker.language.replies import ask
 from tracker.storage import recovery
 from tracker.storage.folder import Folder
 from tracker.storage.games import find_game
-from tracker.views import players
+from tracker.views import describing, players
+from tracker.views.questions import ask
 from tracker.views.state import state
 
 
@@ -46,23 +45,23 @@ def show(folder: Folder, options: Namespace) -> None:
 
 
 def _row(fight: Fight, who: Combatant) -> list[str]:
-    game = fight.game
+    game, tracks = fight.game, profile(fight.game, who.sheet).track_by_name
     numbers = [
         figures.hp_text(fight, who),
         *(figures.defense_text(fight, who, each.name) for each in game.defenses),
-        *(str(pools.ready(fight, who, each.name)) for each in game.pools),
+        *(str(levels.level(who, tracks[each.name])) if each.name in tracks else "" for each in game.pools),
     ]
-    start = ["▶" * (who.id == fight.active), "" if who.initiative is None else str(who.initiative), who.name]
-    status = ["party"] * (who.side == "party") + conditions.status(fight, who)
+    start = ["▶" if who.id == fight.active else "", "" if who.initiative is None else str(who.initiative), who.name]
+    status = (["party"] if who.side == "party" else []) + describing.status(fight, who)
     return [*start, *([""] * len(numbers) if who.marker else numbers), ", ".join(status)]
 
 
-def _print_for_players(seen: dict[str, Any]) -> None:
+def _print_for_players(seen: players.View) -> None:
     print(players.stage(seen) + (f" · next: {seen['next']}" if seen["next"] else ""))
     rows = []
     for who in seen["combatants"]:
         health = who["health"] if who["hp"] is None else f"{who['hp']}/{who['max_hp']}"
-        rows.append(["▶" * (who["name"] == seen["active"]), who["name"], health, ", ".join(who["conditions"])])
+        rows.append(["▶" if who["name"] == seen["active"] else "", who["name"], health, ", ".join(who["conditions"])])
     _print_table(rows)
     print("\n".join(["", *seen["log"][-10:]]))
 

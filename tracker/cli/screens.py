@@ -6,15 +6,13 @@ from argparse import Namespace
 from rules.errors import Refusal
 from tracker.fight.controller import Controller
 from tracker.storage.folder import Folder
-from tracker.ui.app import Turnkeeper
+from tracker.ui.app import Turnkeeper, list_of_fights
 from tracker.ui.screens.fight import FightScreen
 
 
 def fights(folder: Folder, options: Namespace) -> int:
-    from tracker.ui.screens.fights import FightsScreen
-
     app = Turnkeeper(folder)
-    app.shell.push(FightsScreen(app.shell))
+    app.shell.push(list_of_fights(app.shell))
     return _run(app)
 
 

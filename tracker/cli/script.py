@@ -11,8 +11,8 @@ from rules.errors import Refusal
 from tracker.cli.output import print_json
 from tracker.fight.controller import Controller
 from tracker.files.textfiles import read_text
-from tracker.language.replies import ask
 from tracker.storage.folder import Folder
+from tracker.views.questions import ask
 from tracker.views.state import state
 
 _LARGEST_SCRIPT = 20_000_000

@@ -22,7 +22,11 @@ def systems(folder: Folder, options: Namespace) -> None:
             sample_fight(folder, "check", game)
         print(f"{game.title} is sound.")
         stats = [each.name for each in game.own_stats]
-        for title, names in ("Stats", stats), ("Defenses", game.defense_by_name), ("Pools", game.pool_by_tally):
+        for title, names in (
+            ("Stats", stats),
+            ("Defenses", game.defense_by_name),
+            ("Pools", [each.name for each in game.pools]),
+        ):
             print(f"{title}: {listed(names, 'and', 200) or 'none'}")
         print(f"Gear: {counted(len(game.catalogue), 'item')} for {listed(game.slots, 'and')}")
     else:

@@ -2,43 +2,47 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
 import orjson
 
-from rules.combat import roster
-from rules.combat.sheets import check_attack
+from rules.combat import roster, sheets
 from rules.engine.answers import rehearsal_table
 from rules.engine.play import Play
 from rules.errors import Refusal, listed, quoted
-from rules.model.encounter import Attack, Fight, FightState
-from rules.model.fields import Field, Kind, by_name, whole
+from rules.model.declared import COUNTER_FIELDS, RARER_ABILITY_FIELDS
+from rules.model.encounter import Fight, FightState
+from rules.model.entries import Entry
+from rules.model.fields import FIGURE_KINDS, Field, Kind, Values, by_name, check_values, whole
 from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
-from tracker.commands.actions import ADD_FLAGS, ATTACK_NAME, SIDE, recruit
+from tracker.commands.imported import Arrival, Tag
+from tracker.commands.roster import ADD_FLAGS, ATTACK_NAME, SIDE, Add, recruit
 from tracker.exchange.headers import Columns
 from tracker.exchange.rows import Cell, Row
-from tracker.exchange.set_aside import FIGURE_KINDS, Placed, sort_out
+from tracker.exchange.set_aside import Placed, sort_out
 from tracker.exchange.stat_block import unpacked
 from tracker.language.lookup import Scope
-from tracker.language.slots import Args
 from tracker.record import documents
-from tracker.record.documents import COMBATANT
 
 _MOST_FAULTS = 20
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}")  # a spreadsheet's number format
-_EXTRAS = by_name(
-    Field("name", Kind.TEXT, ""),
+_OF_AN_ARRIVAL = by_name(
     Field("count", Kind.DICE, ""),
     Field("hp_dice", Kind.DICE, ""),
-    Field("own_gear", Kind.TEXT, ""),
     whole("temp_hp", "", least=0),
     whole("damage_taken", "", least=0),
     Field("init_group", Kind.WORD, ""),
 )
+_DEFINITIONS = ("own_gear", "own_effects", "own_reactions", "own_counters")  # in JSON, as `export` writes them
+_EXTRAS = _OF_AN_ARRIVAL | by_name(*(Field(name, Kind.TEXT, "") for name in ("name", *_DEFINITIONS)))
+# Ahead of the attack, such a header is about the creature: its type, its tags, its cost.
+_ONLY_AFTER_AN_ATTACK = {each.name for each in RARER_ABILITY_FIELDS} - {"miss", "once"}
+# These are everyday words, so a cell that does not fit is taken to mean something else.
+_OFTEN_SOMETHING_ELSE = ("saves", "cost", "tags", "targets", "uses")
 _NOT_FIGURES = {"note", "init", "side", *ADD_FLAGS}
 _BLANKS = ("-", "–", "—", "?", "n/a")
 
@@ -52,17 +56,18 @@ class Fitter:
     set_aside: dict[str, list[str]] = field(default_factory=dict)  # names, by the reason
     bare: list[str] = field(default_factory=list)  # names for which no figures were found
     remarks: list[str] = field(default_factory=list)
+    effects: dict[str, Entry] = field(default_factory=dict)  # that the file defines
 
-    def fit(self, rows: Sequence[Row]) -> list[Args]:
+    def fit(self, rows: Sequence[Row]) -> list[Arrival]:
         """Refuses them all if any has a fault."""
-        entries = [self._entry(row) for row in rows if len(self.faults) <= _MOST_FAULTS]
+        arrivals = [self._arrival(row) for row in rows if len(self.faults) <= _MOST_FAULTS]
         if self.faults:
             more = ["…and perhaps more."] if len(self.faults) > _MOST_FAULTS else []
             lines = ["Nothing was imported; mend these and import it again.", *self.faults[:_MOST_FAULTS], *more]
             raise Refusal("\n".join(map(printable, lines)))
-        if not entries:
+        if not arrivals:
             raise Refusal("That file has a header but no rows below it; nothing was imported.")
-        return entries
+        return list(filter(None, arrivals))
 
     def report(self) -> list[str]:
         lines = list(dict.fromkeys(self.remarks))
@@ -87,24 +92,25 @@ class Fitter:
     @cached_property
     def columns(self) -> Columns:
         game = self.scope.fight.game
-        return Columns(game.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS, game.attack_fields | by_name(ATTACK_NAME))
+        return Columns(game.stats | ADD_FLAGS | by_name(SIDE) | _EXTRAS, game.ability_fields | by_name(ATTACK_NAME))
 
     def _cells(self, row: Row) -> Iterator[tuple[Cell, Field | None, int]]:
         columns = [self.columns.find(cell.key)[0] for cell in row.cells]
         names = [each.name if each else "" for each in columns]
         for index, (cell, declared) in enumerate(zip(row.cells, columns, strict=True)):
-            if cell.key == "type" and not {"attack", "damage"}.intersection(names[:index]):
-                yield cell, None, 0  # ahead of the attack, it is the creature's type
+            is_shared = declared in RARER_ABILITY_FIELDS
+            if is_shared and cell.key in _ONLY_AFTER_AN_ATTACK and not {"attack", "damage"}.intersection(names[:index]):
+                yield cell, None, 0
             else:
                 is_figure = declared is not None and declared.kind in FIGURE_KINDS
                 for each in unpacked(cell, names[index], is_figure, names):
                     yield each, *self.columns.find(each.key)
 
-    def _place(self, row: Row) -> tuple[list[Placed], list[str]]:
+    def _place(self, row: Row, passed_over: Container[str]) -> tuple[list[Placed], list[str]]:
         """The cells for the sheet, and the rest as pieces of the note."""
         placed, unplaced = [], []
         for cell, declared, attack in self._cells(row):
-            if declared is None:
+            if declared is None or declared.name in passed_over:
                 self.unplaced[cell.header[:40]] = None
                 unplaced.append(cell)
             elif declared.kind is Kind.TEXT or cell.text.lower() not in _BLANKS:
@@ -118,42 +124,60 @@ class Fitter:
         for_note = [each.cell for each in aside] + unplaced
         return held, [f"{cell.header}: {cell.text}" for cell in for_note]
 
-    def _entry(self, row: Row) -> Args:
+    def _arrival(self, row: Row) -> Arrival | None:
+        """None if it has a fault."""
         known_faults = len(self.faults)
-        held, leftovers = self._place(row)
-        sheets: dict[int, Args] = {0: {}}  # the stats, then each attack
+        arrival = self._read(row, passed_over=())
+        if arrival is None and any(cell.key in _OFTEN_SOMETHING_ELSE for cell in row.cells):
+            del self.faults[known_faults:]
+            return self._read(row, passed_over=_OFTEN_SOMETHING_ELSE)
+        return arrival
+
+    def _read(self, row: Row, passed_over: Container[str]) -> Arrival | None:
+        known_faults = len(self.faults)
+        held, leftovers = self._place(row, passed_over)
+        attacks: dict[int, Values] = {0: {}}  # by number; 0 has the stats
         headers = {"name": "name", "gear": "gear", "hp": "hp"}
         for cell, declared, number in held:
             headers.setdefault(f"attack {number}", cell.header)
             headers[declared.name] = cell.header
             with self._at(row, cell.header):
-                if declared.name in sheets.setdefault(number, {}) and declared.kind is not Kind.FLAG:
+                if declared.name in attacks.setdefault(number, {}) and declared.kind is not Kind.FLAG:
                     raise Refusal(f"another column gives {declared.name} too; keep one.")
-                sheets[number][declared.name] = self._value(declared, cell)
-        values = sheets.pop(0)
-        entry: Args = {name: values.pop(name) for name in _EXTRAS if name in values}
-        entry |= {"fields": values, "attacks": [], "initiative": row.initiative, "tags": self._tags(row, leftovers)}
+                attacks[number][declared.name] = self._value(declared, cell)
+        stats = attacks.pop(0)
+        extras = {name: stats.pop(name) for name in _EXTRAS if name in stats}
+        if "name" not in extras and any(cell.key == "name" for cell in row.cells):
+            return None  # its fault is reported already
+        tags, add = self._tags(row, leftovers), None
         with self._at(row, headers["name"]):
-            if "name" not in entry and any(cell.key == "name" for cell in row.cells):
-                return entry  # its fault is reported already
-            entry["name"] = clean_name(entry.get("name", ""))
-            has_figures = bool(values.keys() - _NOT_FIGURES or sheets)
-            kept = self.scope.library.creature(row.like or entry["name"]) if row.like or not has_figures else None
-            if kept:
-                entry["kept"] = COMBATANT.dump(kept)
-            elif not values.keys() & {"hp", "max_hp", "marker"}:
-                self.bare.append(entry["name"])
-            self._write_note(entry, [kept.sheet.stats.get("note") if kept else None, values.get("note"), *leftovers])
-        if len(self.faults) == known_faults:
-            self._check(row, entry, sheets, headers)
-        return entry
+            add = self._add(row, clean_name(extras.get("name", "")), stats, bool(attacks), leftovers)
+        if add is None or len(self.faults) > known_faults:
+            return None
+        shelves = {"reactions": extras.get("own_reactions", ()), "counters": extras.get("own_counters", ())}
+        add = replace(add, entries={"attacks": self._attacks(row, attacks, headers), **shelves})  # type: ignore[dict-item]
+        self._check(row, add, extras.get("count", "1"), headers)
+        more = {name: value for name, value in extras.items() if name in _OF_AN_ARRIVAL}
+        return (
+            None if len(self.faults) > known_faults else Arrival(add=add, initiative=row.initiative, tags=tags, **more)
+        )
+
+    def _add(self, row: Row, name: str, stats: Values, has_attacks: bool, leftovers: list[str]) -> Add:
+        has_figures = has_attacks or bool(stats.keys() - _NOT_FIGURES)
+        kept = self.scope.library.creature(row.like or name) if row.like or not has_figures else None
+        if not kept and not stats.keys() & {"hp", "max_hp", "marker"}:
+            self.bare.append(name)
+        pieces = [kept.sheet.stats.get("note") if kept else None, stats.get("note"), *leftovers]
+        note = " ".join(printable("; ".join(filter(None, pieces))).split())
+        if len(note) > LONGEST_NOTE:
+            self.remarks.append(f"{name}'s note is cut at {LONGEST_NOTE:,} characters.")
+        return Add(name=name, kept=kept, fields=stats | ({"note": note[:LONGEST_NOTE].strip()} if note else {}))
 
     def _value(self, declared: Field, cell: Cell) -> object:
         if declared.name == "note":
             return printable(cell.text)
-        if declared.name == "own_gear":
-            self._define_gear(cell.text)
-            return None
+        if declared.name in _DEFINITIONS:
+            return self._definitions(declared.name, cell.text)
         if declared.name in ("init", "attack") and re.fullmatch(r"\+[0-9]+", cell.text):
             column = "init_bonus" if declared.name == "init" else "bonus"
             raise Refusal(f"{cell.text} looks like a bonus; if it is one, call the column {column}.")
@@ -164,51 +188,57 @@ class Fitter:
         text = unicodedata.normalize("NFKC", cell.text)  # full-width digits and letters
         return self.scope.value(declared, f"{Decimal(text):f}" if _SCIENTIFIC.fullmatch(text) else text)
 
-    def _define_gear(self, text: str) -> None:
+    def _definitions(self, column: str, text: str) -> list[Entry]:
+        game = self.scope.fight.game
         try:
-            definitions = [{"name": name, "fields": fields} for name, fields in orjson.loads(text).items()]
+            found = [{"name": name, "fields": fields} for name, fields in orjson.loads(text).items()]
         except (orjson.JSONDecodeError, AttributeError):
             raise Refusal(f"{quoted(text)} is not as export writes it; empty the cell.") from None
-        for each in definitions:
-            self.scope.items[fold(each["name"])] = documents.load_item(self.scope.fight.game, each)
+        entries = [documents.ENTRY.load(each) for each in found]
+        for entry, document in zip(entries, found, strict=True):
+            if column == "own_gear":
+                self.scope.items[fold(entry.name)] = documents.load_item(game, document)
+            elif column == "own_effects":
+                self.effects[entry.name] = documents.load_effect(game, document)
+            else:
+                fields = game.reaction_fields if column == "own_reactions" else by_name(*COUNTER_FIELDS)
+                check_values(entry.fields, fields, clean_name(entry.name))
+        return entries
 
-    def _tags(self, row: Row, leftovers: list[str]) -> list[list[object]]:
-        tags: list[list[object]] = []
+    def _tags(self, row: Row, leftovers: list[str]) -> tuple[Tag, ...]:
+        tags: list[Tag] = []
         for tag in row.tags:
             name = " ".join(printable(tag.name).lower().split())
             if len(name) > LONGEST_NAME:
                 self.unplaced["long tags"] = None
                 leftovers.append(f"tag: {tag.name}")
             elif name:
-                tags.append([name, *tag[1:]])
-        return tags
+                tags.append((name, tag.turns, tag.edge, tag.of))
+        return tuple(tags)
 
-    def _write_note(self, entry: Args, parts: list[str | None]) -> None:
-        note = " ".join(printable("; ".join(filter(None, parts))).split())
-        if len(note) > LONGEST_NOTE:
-            self.remarks.append(f"{entry['name']}'s note is cut at {LONGEST_NOTE:,} characters.")
-        if note:
-            entry["fields"]["note"] = note[:LONGEST_NOTE].strip()
-
-    def _check(self, row: Row, entry: Args, attacks: dict[int, Args], headers: dict[str, str]) -> None:
-        """Tries each part against the game's rules, so that a fault can be pinned to its column."""
-        play = self.empty_play()
-        for number, fields in sorted(attacks.items()):
+    def _attacks(self, row: Row, numbered: dict[int, Values], headers: dict[str, str]) -> list[Entry]:
+        play, attacks = self.empty_play(), []
+        for number, fields in sorted(numbered.items()):
             with self._at(row, headers[f"attack {number}"]):
                 name = clean_name(fields.pop("attack", None) or ("Strike" if number == 1 else f"Attack {number}"))
-                fields = {key: fields[key] for key in play.fight.game.attack_fields if key in fields}
-                check_attack(play, Attack(name, fields))
-                entry["attacks"].append({"name": name, "fields": fields})
+                attack = Entry(name, {key: fields[key] for key in play.fight.game.ability_fields if key in fields})
+                sheets.check_attack(play, attack)
+                attacks.append(attack)
+        return attacks
+
+    def _check(self, row: Row, add: Add, count: str, headers: dict[str, str]) -> None:
+        """Tries more and more of the row against the game's rules, so that a fault can be pinned to its column."""
         with self._at(row, headers.get("count", "count")):
-            count = entry.get("count", "1")
             if count.lstrip("-").isdigit() and not 0 <= int(count) <= roster.MOST_COMBATANTS:
                 raise Refusal(f"the count cannot be {count}; type 0 to {roster.MOST_COMBATANTS:,}.")
-        without_hp = {name: value for name, value in entry["fields"].items() if name not in ("hp", "max_hp")}
-        for column, fields in (("gear", without_hp), ("hp", entry["fields"])):
-            known_faults = len(self.faults)
-            if column == "hp" or "gear" in fields:
-                with self._at(row, headers[column]):
-                    roster.enlist(self.empty_play(), recruit(play.fight, {**entry, "fields": fields, "count": 1}))
+        without_hp = {name: value for name, value in add.fields.items() if name not in ("hp", "max_hp")}
+        trials = [("gear", replace(add, fields=without_hp, entries={}))] if "gear" in without_hp else []
+        if any(add.entries.values()):
+            trials.append(("attack 1" if "attack 1" in headers else "name", replace(add, fields=without_hp)))
+        for column, trial in [*trials, ("hp", add)]:
+            known_faults, play = len(self.faults), self.empty_play()
+            with self._at(row, headers[column]):
+                roster.enlist(play, recruit(play, trial))
             if len(self.faults) > known_faults:
                 return
 

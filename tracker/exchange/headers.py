@@ -67,9 +67,9 @@ def gives_the_side(key: str) -> bool:
 class Columns:
     """Finds a header among one game's fields."""
 
-    def __init__(self, creature_fields: Fields, attack_fields: Fields) -> None:
+    def __init__(self, creature_fields: Fields, ability_fields: Fields) -> None:
         self._creature_fields = {_letters(name): each for name, each in creature_fields.items()}
-        self._attack_fields = {_letters(name): each for name, each in attack_fields.items()}
+        self._ability_fields = {_letters(name): each for name, each in ability_fields.items()}
 
     def find(self, key: str) -> tuple[Field | None, int]:
         """The field, and the number of the attack that it belongs to, or 0."""
@@ -77,8 +77,8 @@ class Columns:
         for name in (letters, _MEANINGS.get(letters, "")):
             if name in self._creature_fields:
                 return self._creature_fields[name], 0
-            if name in self._attack_fields:
-                return self._attack_fields[name], 1
+            if name in self._ability_fields:
+                return self._ability_fields[name], 1
         number = 1
         if numbered := _NUMBERED.fullmatch(letters):  # `damage 2`, `attack 2 damage`
             letters, number = numbered[1] + numbered[3], max(1, int(numbered[2]))
@@ -92,4 +92,4 @@ class Columns:
         if rest != letters and rest == "name":
             rest = "attack"
         spellings = (letters, _MEANINGS.get(letters, ""), rest, _MEANINGS.get(rest, ""))
-        return next((self._attack_fields[each] for each in spellings if each in self._attack_fields), None)
+        return next((self._ability_fields[each] for each in spellings if each in self._ability_fields), None)

@@ -9,7 +9,7 @@ from rules.model import figures
 from rules.text import counted, printable
 from tracker.record.documents import COMBATANT
 from tracker.record.ledger import Ledger
-from tracker.views.narration import LogLine
+from tracker.record.steps import LogLine
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]|^[-+=]|(?<=\d)[.)](?= )")
 

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from rules.model.fields import Field, Kind
+from rules.model.fields import FIGURE_KINDS, Field, Kind, written
 from tracker.exchange.resistances import read_resistances
 from tracker.exchange.rows import Cell
-from tracker.exchange.stat_block import is_in_words, names_several_types
+from tracker.exchange.stat_block import is_in_words, is_plain_damage, names_several_types
 
-FIGURE_KINDS = (Kind.WHOLE, Kind.DECIMAL, Kind.DICE)
 _DAMAGE_LISTS = ("resist", "immune", "vulnerable")
 
 
@@ -31,7 +30,9 @@ def sort_out(cells: list[Placed]) -> tuple[list[Placed], list[SetAside]]:
     for each in cells:
         cell = each.cell
         if each.attack in unfit_attacks:
-            aside.append(SetAside(cell, "an attack with damage in parts, or with a figure in words"))
+            aside.append(
+                SetAside(cell, "an attack with a figure in words, or with damage that could be read in two ways")
+            )
         elif _is_figure_in_words(each) and each.field.name != "count":
             aside.append(SetAside(cell, f"{cell.header} in words"))
         elif each.field.name in _DAMAGE_LISTS:
@@ -39,13 +40,17 @@ def sort_out(cells: list[Placed]) -> tuple[list[Placed], list[SetAside]]:
             if types:
                 held.append(each._replace(cell=cell._replace(text=types)))
             if rest:
-                aside.append(SetAside(cell._replace(text=rest), f"{cell.header} beyond plain damage types"))
+                aside.append(
+                    SetAside(cell._replace(text=rest), f"{cell.header} beyond damage types and their exceptions")
+                )
         else:
             held.append(each)
     return held, aside
 
 
 def _is_figure_in_words(placed: Placed) -> bool:
+    if placed.field.kind is Kind.DAMAGE and is_plain_damage(placed.cell.text):
+        return False
     return placed.field.kind in FIGURE_KINDS and is_in_words(placed.cell.text)
 
 
@@ -54,8 +59,11 @@ def _spoils_attack(placed: Placed) -> bool:
 
 
 def _split_resistances(prose: str) -> tuple[str, str]:
-    """The types that a sheet can hold, which are those without an exception, and the rest as one phrase."""
+    """What a sheet can hold, as it would be typed, and the rest as one phrase."""
     groups, not_understood = read_resistances(prose)
-    types = [name for group in groups if not group.unless for name in group.types]
-    rest = [group.phrase for group in groups if group.unless] + not_understood
-    return ",".join(types), "; ".join(rest)
+    entries = [
+        f"{name} unless {' or '.join(group.unless)}" if group.unless else name
+        for group in groups
+        for name in group.types
+    ]
+    return written(entries), "; ".join(not_understood)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rules.errors import Refusal
+from rules.model.damage import parse_damage
 from tracker.exchange.resistances import PHYSICAL
 from tracker.exchange.rows import Cell
 
@@ -11,12 +13,13 @@ _OUT_OF = re.compile(r"(-?[0-9]+)\s*/\s*([0-9]+)")
 _TIMES = re.compile(r"[x×]\s*([0-9]+)|([0-9]+)\s*[x×]", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3}")
 _DIE = re.compile(r"d[0-9]", re.IGNORECASE)
-_AVERAGE_AND_DICE = re.compile(r"^[0-9]{1,4}\s*\(([0-9]{0,4}d[0-9d +\-]{1,40})\)", re.IGNORECASE)
+_AVERAGE_AND_DICE = re.compile(r"(?<![0-9d+-])[0-9]{1,4}\s*\(([0-9]{0,4}d[0-9d +\-]{1,40})\)", re.IGNORECASE)
 _TYPED_DAMAGE = re.compile(r"([0-9d +\-]{0,40}[0-9]) +(?!damage$)([^\W\d]{3,20})(?: damage)?", re.IGNORECASE)
 _FURTHER_PART = re.compile(
     r"(?:[^\W\d]{3}\)? ?(?:[+,&/;]|\band\b)|\bplus\b|\( ?\+) ?\(?d?[0-9]",
     re.IGNORECASE,
 )
+_PLUS = re.compile(r",? (?:plus|and|&) ", re.IGNORECASE)
 _SEVERAL_TYPES = re.compile(r"[,;+/&]|\b(?:and|or|plus)\b", re.IGNORECASE)
 
 
@@ -24,7 +27,8 @@ def unpacked(cell: Cell, field: str, is_figure: bool, others: Sequence[str]) -> 
     """One value to a cell. `field` is what its column stands for, and `others` what the rest of the row has."""
     if field == "damage":
         if _is_in_parts(cell.text):
-            yield cell
+            tidied = _PLUS.sub(" + ", _AVERAGE_AND_DICE.sub(r"\1", cell.text))
+            yield cell._replace(text=tidied) if is_plain_damage(tidied) else cell
             return
         cell = cell._replace(text=_AVERAGE_AND_DICE.sub(r"\1", cell.text))
     if is_figure and (remark := _REMARK.fullmatch(cell.text)):
@@ -46,6 +50,15 @@ def unpacked(cell: Cell, field: str, is_figure: bool, others: Sequence[str]) -> 
 def is_in_words(figure: str) -> bool:
     """Such as `varies` or `5 per level`, as against a mistyped number."""
     return (figure.isalpha() and len(figure) > 1) or bool(_WORD.search(figure))
+
+
+def is_plain_damage(text: str) -> bool:
+    """Whether it is in parts, with nothing but dice and types."""
+    try:
+        parts = parse_damage(text)
+    except Refusal:
+        return False
+    return len(parts) > 1
 
 
 def names_several_types(damage_type: str) -> bool:

@@ -8,6 +8,7 @@ from rules import games
 from rules.analysis import forecast
 from rules.analysis.forecast import Tally
 from rules.analysis.odds import Odds
+from rules.model.abilities import Save
 from rules.model.encounter import Fight
 from rules.numbers import Number, percent
 from tracker.record.documents import Document
@@ -111,7 +112,10 @@ def forecast_lines(fight: Fight, tally: Tally, bars: int = 12) -> list[str]:
 
 
 def odds_line(odds: Odds) -> str:
-    return f"hit {percent(odds.hit)} · mean damage {float(odds.mean_damage):.1f} · drops {percent(odds.down)}"
+    if odds.mean_healing:
+        return f"mean healing {float(odds.mean_healing):.1f}"
+    lands = "fails the save" if isinstance(odds.ability.check, Save) else "hit"
+    return f"{lands} {percent(odds.hit)} · mean damage {float(odds.mean_damage):.1f} · drops {percent(odds.down)}"
 
 
 def histogram(chances: Mapping[int, Number] | Mapping[int, float], bars: int, width: int = 40) -> list[str]:

@@ -1,36 +1,30 @@
 """The one way into a fight: lines and answers go in, whole actions come out. Nothing here is saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from rules.combat import naming
+from rules.analysis import policy
+from rules.combat import conditions, naming, roster
 from rules.engine.answers import Answer, RecordedTable, rehearsal_table
-from rules.engine.play import Play
-from rules.engine.table import Choice, Question, Roll, Table, Throw, Unanswered
+from rules.engine.play import Play, Question, Table, Unanswered
 from rules.errors import Refusal
 from rules.model.encounter import Fight
+from tracker.commands import outside
 from tracker.commands.table import commands
 from tracker.language import replies
-from tracker.language.command import Command, Order
+from tracker.language.command import Commands, Parsed
 from tracker.language.lookup import Scope
 from tracker.language.parser import parse
 from tracker.record.documents import Codec
+from tracker.record.steps import LogLine, Order, Unfinished
 from tracker.storage.fights import Saved
 from tracker.storage.folder import Folder
 from tracker.storage.library import Library
 from tracker.views.lines_of_play import describe_other_lines
-from tracker.views.narration import LogLine, narrate
-
-
-@dataclass(frozen=True)
-class Unfinished:
-    """What is saved of an action that is asking."""
-
-    order: Order
-    answers: tuple[Answer, ...] = ()
-
+from tracker.views.narration import narrate
+from tracker.views.questions import ask
 
 _UNFINISHED = Codec(Unfinished)
 
@@ -49,18 +43,8 @@ class Reply(NamedTuple):
 
 
 class Preview(NamedTuple):
-    order: Order
     text: str
-
-
-class _Unwilling:
-    """A table that answers nothing, so that a preview rolls no die and works out no odds."""
-
-    def roll(self, throw: Throw) -> Roll:
-        raise Unanswered(throw)
-
-    def choose(self, choice: Choice) -> str:
-        raise Unanswered(choice)
+    order: object = None  # its typed arguments, for a command that changes the fight
 
 
 class Session:
@@ -85,29 +69,44 @@ class Session:
         notice, self.notice = self.notice, ""
         return notice
 
+    @property
+    def commands(self) -> Commands:
+        return commands(self.fight.game)
+
     def scope(self, selection: Sequence[int] | None = None) -> Scope:
         return Scope(self.fight, self.library, self.folder, selection)
+
+    def parse(self, line: str, selection: Sequence[int] | None = None) -> Parsed:
+        return parse(self.scope(selection), self.commands, line)
+
+    def _order(self, parsed: Parsed) -> Order:
+        """With all that it needs from outside the fight, so that it never reads that again."""
+        scope, command, args = self.scope(), parsed.command, dict(parsed.args)
+        if command.prepare:
+            args["force"] = parsed.force
+            command.prepare(scope, args)
+            del args["force"]
+        effects = outside.effects_needed(scope, command.name, args)
+        return Order(command.name, {key: value for key, value in args.items() if value != {}}, parsed.force, effects)
 
     def submit(self, line: str, selection: Sequence[int] | None = None) -> Reply:
         """Raises `Refusal`, and then nothing has changed."""
         if self.pending:
             return self._answer(self.pending, line)
-        scope = self.scope(selection)
-        order = parse(scope, line)
-        command = self._command(order)
-        if command.prepare:
-            command.prepare(scope, order.args)
-        used_selection = bool(order.args.get("who_left_out"))
-        if command.tell and (told := command.tell(scope, order.args)) is not None:
-            return Reply(told, changed=False, logged=False, used_selection=used_selection)
+        parsed = self.parse(line, selection)
+        command = parsed.command
+        if command.tell and (told := command.tell(self.scope(), parsed.args)) is not None:
+            return Reply(told, changed=False, logged=False, used_selection=parsed.used_selection)
         if command.run:
-            return self._attempt(Unfinished(order))._replace(used_selection=used_selection)
-        if order.verb == "undone":
-            return self._undone(order.args["count"])
-        if order.verb == "cancel":
+            reply = self._attempt(Unfinished(parsed.line, self._order(parsed)))
+            return reply._replace(used_selection=parsed.used_selection)
+        if command.name == "undone":
+            return self._undone(parsed.args["count"])
+        if command.name == "cancel":
             raise Refusal("Nothing is being asked; to take back the last action, type undo.")
-        verb, action = ("Undid", self.ledger.undo()) if order.verb == "undo" else ("Redid", self.ledger.redo())
-        return Reply(f"{verb}: {action.line}", logged=False)
+        if command.name == "undo":
+            return Reply(f"Undid: {self.ledger.undo().line}", logged=False)
+        return Reply(f"Redid: {self.ledger.redo().line}", logged=False)
 
     def _undone(self, number: int | None) -> Reply:
         history = self.ledger.history
@@ -124,48 +123,46 @@ class Session:
 
     def preview(self, line: str, selection: Sequence[int] | None = None) -> Preview:
         """What the line would do, up to its first question. Raises the `Refusal` that it would meet."""
-        scope = self.scope(selection)
-        order = parse(scope, line)
-        command = self._command(order)
-        if command.uses_files or not command.run or (command.tell and command.tell(scope, order.args)):
-            return Preview(order, command.about)
-        if command.prepare:
-            command.prepare(scope, order.args)
-        _, question, log = self._play(order, _Unwilling())
+        parsed = self.parse(line, selection)
+        command = parsed.command
+        if command.uses_files or not command.run or (command.tell and command.tell(self.scope(), parsed.args)):
+            return Preview(command.about)
+        order = self._order(parsed)
+        _, question, log = self._play(order, Table())
         parts = [each.text for each in log[:6]] + (["…"] if len(log) > 6 else [])
         if question and not parts:
-            parts = [replies.ask(question) if question.key not in ("hp", "roll") else command.about]
-        return Preview(order, " · ".join(parts))
+            parts = [ask(question) if question.key not in ("hp", "roll") else command.about]
+        return Preview(" · ".join(parts), command.typed(order.args))
 
     def rehearse(self, line: str) -> Fight:
         """The fight as it would be after the line, with the tracker's dice. For forms."""
-        scope = self.scope()
-        order = parse(scope, line)
-        if prepare := self._command(order).prepare:
-            prepare(scope, order.args)
-        return self._play(order, rehearsal_table())[0]
-
-    def _command(self, order: Order) -> Command:
-        return commands(self.fight.game)[order.verb]
+        return self._play(self._order(self.parse(line)), rehearsal_table())[0]
 
     def _play(self, order: Order, table: Table) -> tuple[Fight, Question | None, tuple[LogLine, ...]]:
-        run, play = self._command(order).run, Play(self.fight.copy(), table, [], "force" in order.args)
-        assert run and play.events is not None
+        command, play = self.commands[order.verb], Play(self.fight.copy(), table, [], order.force)
+        assert command.run and play.events is not None
         try:
-            run(play, order.args)
+            for effect in order.effects:
+                conditions.define(play, effect)
+            command.run(play, command.typed(order.args))
+            roster.remove_departed(play)
         except Unanswered as stop:
             return play.fight, stop.question, narrate(play.fight, play.events)
         naming.show_players(play.fight)
         return play.fight, None, narrate(play.fight, play.events)
 
+    def _table(self, answers: Sequence[Answer]) -> RecordedTable:
+        return RecordedTable(answers, self.fight.dice, self._random, policy.best)
+
     def _attempt(self, unfinished: Unfinished) -> Reply:
-        table = RecordedTable(unfinished.answers, self.fight.dice, self._random)
+        table = self._table(unfinished.answers)
         fight, question, log = self._play(unfinished.order, table)
+        unfinished = replace(unfinished, answers=tuple(table.answers))
         told = len(self.pending.log) if self.pending else 0
         if question:
-            self._wait(Pending(Unfinished(unfinished.order, tuple(table.answers)), question, log))
+            self._wait(Pending(unfinished, question, log))
         else:
-            self.ledger.commit(unfinished.order.line, fight, log)
+            self.ledger.commit(unfinished, fight, log)
             self._wait(None)
         return Reply("\n".join(line.text for line in log[told:]))
 
@@ -174,23 +171,23 @@ class Session:
         self.pending = pending
 
     def _answer(self, pending: Pending, line: str) -> Reply:
-        order, answers = pending.unfinished.order, pending.unfinished.answers
+        unfinished, answers = pending.unfinished, pending.unfinished.answers
         word = line.strip().lower()
         by_person = [index for index, answer in enumerate(answers) if answer.by_person]
         if word == "undo" and by_person:
-            self._attempt(Unfinished(order, answers[: by_person[-1]]))
+            self._attempt(replace(unfinished, answers=answers[: by_person[-1]]))
             return Reply("Took back the last answer", logged=False)
         if word in ("undo", "cancel"):
             self._wait(None)
-            return Reply(f"Dropped: {order.line}", logged=False)
+            return Reply(f"Dropped: {unfinished.line}", logged=False)
         answer = replies.read_answer(pending.question, line, self.fight.dice, self._random)
-        return self._attempt(Unfinished(order, (*answers, answer)))
+        return self._attempt(replace(unfinished, answers=(*answers, answer)))
 
     def _take_up(self) -> None:
         """Runs the saved action to its open question. After an upgrade the questions may be other ones."""
         try:
             unfinished = _UNFINISHED.load(self.saved.pending)
-            table = RecordedTable(unfinished.answers, self.fight.dice, self._random)
+            table = self._table(unfinished.answers)
             _, question, log = self._play(unfinished.order, table)
         except (Refusal, LookupError, TypeError, ValueError, AttributeError, AssertionError):
             question = None
@@ -198,6 +195,6 @@ class Session:
             self._wait(None)
             self.notice = "The action that was waiting for an answer cannot go on; type it again."
             return
-        self._wait(Pending(Unfinished(unfinished.order, tuple(table.answers)), question, log))
+        self._wait(Pending(replace(unfinished, answers=tuple(table.answers)), question, log))
         if table.dropped_answers:
             self.notice = "The rules ask other questions now, so the last answers were dropped; answer again."

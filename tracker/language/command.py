@@ -1,20 +1,16 @@
-"""What a command is, and what a line becomes once it is understood."""
+"""What a command is, and what a line becomes once its words are understood."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
 
 from rules.engine.play import Play
 from rules.model.fields import Fields, Kind
 from tracker.language.lookup import Scope
 from tracker.language.slots import Args, Slot
-
-
-@dataclass(frozen=True)
-class Order:
-    line: str
-    verb: str
-    args: Args = field(default_factory=dict)
+from tracker.record.documents import Codec
 
 
 @dataclass(frozen=True)
@@ -23,7 +19,7 @@ class Command:
 
     usage: str
     about: str
-    run: Callable[[Play, Args], None] | None = None
+    run: Callable[[Play, Any], None] | None = None  # it gets the arguments as the type that it declares for `order`
     slots: tuple[Slot, ...] = ()
     fields: Fields = field(default_factory=dict)
     clauses: Mapping[str, Slot] = field(default_factory=dict)  # by the keyword that leads each in; read in order
@@ -31,6 +27,7 @@ class Command:
     prepare: Callable[[Scope, Args], None] | None = None  # copies what lies outside the fight into the args
     tell: Callable[[Scope, Args], str | None] | None = None
     late_flags: tuple[str, ...] = ()  # flags only after a field, so that `add Living Spell` is a name
+    flags_anywhere: bool = False  # and not only at the end of the plain words
     uses_files: bool = False  # such a command is not previewed, and a sample may not hold it
 
     @property
@@ -40,3 +37,25 @@ class Command:
     @property
     def flags(self) -> list[str]:
         return [*(name for name, each in self.fields.items() if each.kind is Kind.FLAG), "force"]
+
+    def typed(self, args: Args) -> Any:
+        assert self.run
+        return _codec(_order_type(self.run)).load(args)
+
+
+@cache
+def _order_type(run: Callable[[Play, Any], None]) -> type:
+    found: type = get_type_hints(run)["order"]
+    return found
+
+
+_codec = cache(Codec)
+Commands = Mapping[str, Command]
+
+
+class Parsed(NamedTuple):
+    line: str
+    command: Command
+    args: Args
+    force: bool
+    used_selection: bool

@@ -1,14 +1,17 @@
 """Candidates for the word being typed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from rules.errors import Refusal
+from rules.model.damage import COMMON_TYPES
+from rules.model.encounter import Combatant
 from rules.model.fields import Field, Kind
+from rules.model.profile import profile
 from rules.text import loose
-from tracker.commands.table import commands
-from tracker.language.command import Command
+from tracker.language.command import Command, Commands
 from tracker.language.lookup import Scope
 from tracker.language.parser import attempts
 from tracker.language.slots import Args, Gear, Slot, Text, Who
@@ -24,14 +27,13 @@ class Candidate(NamedTuple):
     about: str = ""
 
 
-def complete(scope: Scope, line: str, more_verbs: Iterable[tuple[str, str]] = ()) -> list[Candidate]:
+def complete(scope: Scope, table: Commands, line: str, more_verbs: Iterable[tuple[str, str]] = ()) -> list[Candidate]:
     try:
         words = split(line, unfinished=True)
     except Refusal:
         return []
     if not words or (line[-1].isspace() and not (words[-1].quoted and words[-1].text[-1:].isspace())):
         words.append(Word("", len(line)))
-    table = commands(scope.fight.game)
     if len(words) == 1:
         verbs = [*((name, each.about) for name, each in table.items()), *more_verbs]
         return [
@@ -72,7 +74,9 @@ def _candidates(scope: Scope, command: Command, line: str, words: list[Word]) ->
         for name, each in command.fields.items():
             if name.startswith(last.keyword) and name not in used:
                 label = name if each.kind is Kind.FLAG else f"{name}="
-                yield Candidate(label, line[: last.start] + label + " " * (each.kind is Kind.FLAG), each.about)
+                yield Candidate(
+                    label, line[: last.start] + (f"{label} " if each.kind is Kind.FLAG else label), each.about
+                )
 
 
 def _without_flags(command: Command, words: Sequence[Word]) -> list[Word]:
@@ -102,8 +106,8 @@ def _slot_candidates(
             sound = [each for each in attempts(scope, slots[:index], words[:begin]) if not each.faults]
             if sound:
                 slot, args = slots[index], known | max(sound, key=lambda each: each.rank).args
-                if isinstance(slot, Who) and not words[begin].quoted:
-                    yield from _list_candidates(scope, slot, line, start)
+                if slot.is_list and not words[begin].quoted:
+                    yield from _list_candidates(scope, slot, line, start, args)
                 else:
                     yield from _matching(
                         slot.candidates(scope, args, typed),
@@ -113,19 +117,44 @@ def _slot_candidates(
                     )
 
 
-def _list_candidates(scope: Scope, slot: Slot, line: str, start: int) -> Iterator[Candidate]:
+def _list_candidates(scope: Scope, slot: Slot, line: str, start: int, args: Args) -> Iterator[Candidate]:
     typed = line[start:].rpartition(",")[2].lstrip()
-    return _matching(slot.candidates(scope, {}, typed), typed, line[: len(line) - len(typed)])
+    return _matching(slot.candidates(scope, args, typed), typed, line[: len(line) - len(typed)])
 
 
 def _value_candidates(scope: Scope, declared: Field, line: str, words: Sequence[Word]) -> Iterator[Candidate]:
     start = words[0].start
     if declared.kind in (Kind.ITEM, Kind.ITEMS, Kind.WHO):
-        yield from _list_candidates(scope, Who() if declared.kind is Kind.WHO else Gear(), line, start)
-    elif len(words) == 1:
-        typed = line[start:].rpartition(",")[2]
-        choices = ("yes", "no") if declared.kind is Kind.FLAG else declared.choices
-        yield from _matching(choices, typed, line[: len(line) - len(typed)])
+        yield from _list_candidates(scope, Who() if declared.kind is Kind.WHO else Gear(), line, start, {})
+    elif len(words) == 1 or declared.kind in (Kind.NAME, Kind.NAMES):
+        typed = line[start:].rpartition(",")[2].lstrip()
+        yield from _matching(values_for(scope, declared, _owners(scope, line)), typed, line[: len(line) - len(typed)])
+
+
+def _owners(scope: Scope, line: str) -> list[Combatant]:
+    """Those whom the line names after its command; else the selected and the active one."""
+    words = list(takewhile(lambda word: not word.key, split(line, unfinished=True)[1:]))
+    for length in reversed(range(1, min(len(words), _LONGEST_NAME) + 1)):
+        with suppress(Refusal):
+            return scope.who(words[:length])[0] + scope.combatants([scope.fight.active or 0])
+    return scope.combatants([*(scope.selection or ()), scope.fight.active or 0])
+
+
+def values_for(scope: Scope, declared: Field, owners: Sequence[Combatant]) -> Sequence[str]:
+    """What a field often holds, on the sheets of these owners."""
+    profiles = [profile(scope.fight.game, who.sheet) for who in owners]
+    match declared.kind:
+        case Kind.FLAG:
+            return ("yes", "no")
+        case Kind.NAME | Kind.NAMES:
+            return list(dict.fromkeys(ability.name for each in profiles for ability in each.abilities))
+        case Kind.COST:
+            return list(dict.fromkeys(track.name for each in profiles for track in reversed(each.tracks)))
+        case Kind.DAMAGE_WORD | Kind.DAMAGE_WORDS | Kind.RESISTANCES:
+            return ("magical", "silvered", "adamantine") if declared.name == "tags" else COMMON_TYPES
+        case Kind.WORD:
+            return {"inflict": scope.condition_names, "save": scope.save_names}.get(declared.name, ())
+    return declared.choices
 
 
 def _matching(names: Iterable[str], typed: str, before: str, flags: Sequence[str] = ()) -> Iterator[Candidate]:

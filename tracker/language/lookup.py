@@ -9,10 +9,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from rules.combat import equipment
+from rules.combat.conditions import COMMON
 from rules.combat.naming import split_number
 from rules.errors import Refusal, listed, quoted
-from rules.model.encounter import Combatant, Fight, Item
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Item
 from rules.model.fields import Field, Kind
+from rules.model.profile import profile
 from rules.text import LONGEST_NAME, fold, loose
 from tracker.language.words import Word, joined
 from tracker.record.documents import ITEM
@@ -69,6 +72,22 @@ class Scope:
     @cached_property
     def items(self) -> dict[str, Item]:
         return equipment.available(self.fight)
+
+    @cached_property
+    def effects(self) -> dict[str, Entry]:
+        return {each.name: each for each in (*self.fight.game.effects, *self.fight.effects)}
+
+    @cached_property
+    def condition_names(self) -> list[str]:
+        """The likeliest first."""
+        borne = (each.name for who in self.fight.combatants for each in who.conditions if not each.summons)
+        return list(dict.fromkeys([*borne, *self.effects, *self.library.starting_with("effects", ""), *COMMON]))
+
+    @cached_property
+    def save_names(self) -> list[str]:
+        game = self.fight.game
+        given = (name for who in self.fight.combatants for name in profile(game, who.sheet).saves)
+        return list(dict.fromkeys([*given, *game.save_names]))
 
     def combatants(self, ids: Iterable[int] | None) -> list[Combatant]:
         """Those with these ids; everyone for None."""

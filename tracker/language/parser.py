@@ -9,12 +9,13 @@ from rules.errors import Refusal, listed, quoted
 from rules.model.fields import Field, Kind
 from rules.numbers import NUMBER
 from rules.text import clean, fold
-from tracker.commands.table import commands
-from tracker.language.command import Command, Order
+from tracker.language.command import Command, Commands, Parsed
 from tracker.language.lookup import EXACT, Ambiguous, Scope
 from tracker.language.segments import Segments, sort_words
 from tracker.language.slots import Args, Count, NewName, Slot, Who
 from tracker.language.words import LONGEST_LINE, Word, joined, quote, split
+
+_COUNTED = ("adv", "dis")  # a game may give a meaning to two of them
 
 
 @dataclass
@@ -28,8 +29,7 @@ class Attempt:
     faults: list[Refusal] = field(default_factory=list)
 
 
-def find_command(scope: Scope, verb: str) -> Command:
-    table = commands(scope.fight.game)
+def find_command(scope: Scope, table: Commands, verb: str) -> Command:
     if command := table.get(verb.lower()):
         return command
     close = [name for name in table if name.startswith(verb.lower())] or get_close_matches(verb.lower()[:30], table, 3)
@@ -37,25 +37,49 @@ def find_command(scope: Scope, verb: str) -> Command:
     raise Refusal(f"{quoted(verb)} is not a command in {scope.fight.game.title}; {advice}.")
 
 
-def parse(scope: Scope, line: str) -> Order:
-    """The order still needs its command's `prepare`."""
+def parse(scope: Scope, table: Commands, line: str) -> Parsed:
+    """The arguments still need their command's `prepare`."""
     first, *words = split(line) or [Word("", 0)]
     tidy = clean(line, LONGEST_LINE)
-    command = find_command(scope, first.key or first.text)
+    command = find_command(scope, table, first.key or first.text)
     if first.key:
         raise Refusal(f"Put a space after the command; type {command.usage}.")
     found = sort_words(scope, command, words)
     fields = {name: _value(scope, command, command.fields[name], found) for name in found.values}
-    fields |= {flag: True for flag in found.flags if flag != "force"}
-    args = _read_slots(scope, command, found.plain) | ({"force": True} if "force" in found.flags else {})
+    args = _read_slots_and_flags(scope, command, found, _read_clauses(scope, command, found))
+    fields |= {flag: found.flags.count(flag) if flag in _COUNTED else True for flag in found.flags if flag != "force"}
     if found.plain and found.plain[0].quoted and command.name == "add":
         args["name_quoted"] = True
+    used_selection = bool(args.pop("who_left_out", False))
+    return Parsed(tidy, command, {**args, **found.numbers, "fields": fields}, "force" in found.flags, used_selection)
+
+
+def _read_clauses(scope: Scope, command: Command, found: Segments) -> Args:
+    args: Args = {}
     for keyword, slot in command.clauses.items():
-        if keyword in found.clauses:
-            if not found.clauses[keyword]:
-                raise Refusal(f"After {keyword}, type {slot.lacks}.")
+        if found.clauses.get(keyword):
             args[slot.key] = slot.read(scope, found.clauses[keyword], args)[0]
-    return Order(tidy, command.name, {**args, **found.numbers, "fields": fields})
+        elif keyword in found.clauses:
+            raise Refusal(f"After {keyword}, type {slot.lacks}.")
+        elif slot.optional:
+            args |= {slot.key: slot.left_out(scope), f"{slot.key}_left_out": True}
+    return args
+
+
+def _read_slots_and_flags(scope: Scope, command: Command, found: Segments, known: Args) -> Args:
+    """A word that could be a flag is a name where the line has no other: `condition Ana hidden`."""
+    try:
+        return _read_slots(scope, command, found.plain, known)
+    except Refusal as refusal:
+        if not found.taken_for_flags or not any(isinstance(slot, NewName) for slot in command.slots):
+            raise
+        word = min(found.taken_for_flags, key=lambda each: each.start)
+        try:
+            args = _read_slots(scope, command, sorted([*found.plain, word], key=lambda each: each.start), known)
+        except Refusal:
+            raise refusal from None
+        found.flags.remove(word.keyword)
+        return args
 
 
 def _value(scope: Scope, command: Command, declared: Field, found: Segments) -> Any:
@@ -71,9 +95,11 @@ def _value(scope: Scope, command: Command, declared: Field, found: Segments) -> 
         return _value(scope, command, declared, found)
 
 
-def attempts(scope: Scope, slots: Sequence[Slot], words: Sequence[Word]) -> Iterator[Attempt]:
+def attempts(
+    scope: Scope, slots: Sequence[Slot], words: Sequence[Word], known: Args | None = None
+) -> Iterator[Attempt]:
     for shares in _shares(slots, words):
-        attempt = Attempt(shares)
+        attempt = Attempt(shares, dict(known or {}))
         for slot, share in zip(slots, shares, strict=True):
             try:
                 if share:
@@ -87,7 +113,7 @@ def attempts(scope: Scope, slots: Sequence[Slot], words: Sequence[Word]) -> Iter
                     raise _Lacking(slot.lacks)
             except Refusal as fault:
                 attempt.faults.append(fault)
-                attempt.understood += 0.5 * isinstance(fault, Ambiguous)
+                attempt.understood += 0.5 if isinstance(fault, Ambiguous) else 0
         yield attempt
 
 
@@ -106,11 +132,12 @@ def _shares(slots: Sequence[Slot], words: Sequence[Word]) -> Iterator[list[Seque
             yield [words[:count], *rest]
 
 
-def _read_slots(scope: Scope, command: Command, words: Sequence[Word]) -> Args:
-    tried = list(attempts(scope, command.slots, words))
+def _read_slots(scope: Scope, command: Command, words: Sequence[Word], known: Args) -> Args:
+    tried = list(attempts(scope, command.slots, words, known))
     if not tried:
         raise Refusal(f"{quoted(joined(words))} is more than {command.name} takes; type {command.usage}.")
     sound = [each for each in tried if not each.faults]
+    sound = _with_the_longest_name(scope, command, sound)
     top = max((each.rank for each in sound), default=0)
     _refuse_lone_name(scope, command, words, top)
     if not sound:
@@ -128,11 +155,23 @@ def _read_slots(scope: Scope, command: Command, words: Sequence[Word]) -> Args:
     return readings[0] | ({"who_left_out": True} if best[0].args.get("who_left_out") else {})
 
 
+def _with_the_longest_name(scope: Scope, command: Command, sound: list[Attempt]) -> list[Attempt]:
+    """Where a line reads two ways, the longest known name wins: `weapon Orc Chief Axe` is the Orc Chief's."""
+    if not command.slots or not isinstance(command.slots[0], Who):
+        return sound
+    longest = max((len(each.shares[0]) for each in sound if fold(joined(each.shares[0])) in scope.by_name), default=0)
+    return [each for each in sound if len(each.shares[0]) >= longest] if longest > 1 else sound
+
+
 def _refuse_lone_name(scope: Scope, command: Command, words: Sequence[Word], best_rank: int) -> None:
     """An exact name is not split to fill the next slot: `damage Goblin 2` lacks its amount."""
     slots = command.slots
     if len(slots) < 2 or not isinstance(slots[0], Who) or not words or (len(words) > 1 and words[0].quoted):
         return
+    if slots[1].optional:
+        return
+    while slots[1].numeric and len(words) > 2 and words[-1].keyword.isalpha():  # `damage Goblin 2 fire`
+        words = words[:-1]
     numbered = len(words) > 1 and bool(NUMBER.fullmatch(words[-1].keyword))
     for name in [words, words[:-1]] if numbered and isinstance(slots[-1], Count) else [words]:
         who = scope.by_name.get(fold(joined(name)))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 from rules.engine.answers import Answer, identity, rolled
-from rules.engine.table import Choice, Question, Roll, Throw
+from rules.engine.play import Choice, Question
+from rules.engine.rolls import Roll, Throw
 from rules.errors import Refusal, listed
 from rules.model.encounter import DiceMode
 from rules.numbers import parse_whole
@@ -33,19 +34,15 @@ def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
             f"{throw.who.name} has {throw.dice.plus(throw.bonus)} to roll first; type a number, roll or cancel."
         )
     mark, number, dice = match[1], parse_whole(match[2]), throw.dice
-    is_total = mark == "=" or (not mark and mode != "manual")
+    is_bare_total = not mark and (mode != "manual" or throw.announced)
+    is_total = mark == "=" or is_bare_total
     # One who keeps their own sheet may add a modifier that the tracker does not know.
-    unmodified = not mark and not throw.modifier and throw.who.hp is not None
+    is_known = is_bare_total and not throw.who.keeps_own_sheet
+    unmodified = is_known and not (throw.modifier or throw.extra or throw.guessed)
     if (not is_total or throw.plain or unmodified) and not dice.least <= number <= dice.most:
         otherwise = "" if throw.plain else f", or ={number} for a total"
         raise Refusal(f"{dice.thrown} cannot show {number}; type {dice.least} to {dice.most}{otherwise}.")
-    return Roll(number, None, dice) if is_total else throw.showing(number)
-
-
-def ask(question: Question) -> str:
-    """The question as one line."""
-    if isinstance(question, Choice):
-        return f"{question.title}: {question.text} ({listed(question.options)})"
-    edge = {1: " with advantage", 0: "", -1: " with disadvantage"}[question.dice.edge]
-    joint = " " if question.purpose.startswith("to ") else " for "
-    return f"{question.who.name} rolls {question.dice.plus(question.bonus)}{edge}{joint}{question.purpose}"
+    most = dice.most + throw.modifier + (throw.extra.most if throw.extra else 0)
+    if is_known and number > 2 * max(1, most):
+        raise Refusal(f"{dice.plus(throw.bonus)} gives at most {most}; if {number} is right, type ={number}.")
+    return Roll(number, None, dice, bare=is_bare_total) if is_total else throw.showing(number)

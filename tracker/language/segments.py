@@ -6,14 +6,21 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from rules.errors import Refusal, listed, quoted
-from rules.model.fields import Field, Kind
+from rules.model.fields import FIGURE_KINDS, Field, Kind
 from rules.numbers import parse_whole
-from rules.text import fold
+from rules.text import fold, one_slip_apart
 from tracker.language.command import Command
 from tracker.language.lookup import Scope
 from tracker.language.words import Word, field_name, joined
 
-_SEVERAL_WORDS = (Kind.TEXT, Kind.ITEM, Kind.ITEMS, Kind.WHO)
+_SEVERAL_WORDS = (Kind.TEXT, Kind.ITEM, Kind.ITEMS, Kind.WHO, Kind.NAME, Kind.NAMES, Kind.COST)
+_JOINTS = {
+    Kind.WORDS: (",",),
+    Kind.DAMAGE_WORDS: (",",),
+    Kind.RESISTANCES: (",", ";"),
+    Kind.SAVES: (",", ":", "+", "-"),
+    **dict.fromkeys((Kind.DICE, Kind.BONUS, Kind.DAMAGE), ("+", "-")),
+}
 _STAT_AND_VALUE = re.compile(r"([a-z_]+):? ?([+-]?[0-9]\S*|d[0-9]\S*)")
 _AMOUNT = re.compile(r"[0-9]*d?[0-9%].*")
 
@@ -24,6 +31,7 @@ class Segments:
     clauses: dict[str, list[Word]] = field(default_factory=dict)
     values: dict[str, list[Word]] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
+    taken_for_flags: list[Word] = field(default_factory=list)  # from among the plain words
     numbers: dict[str, int] = field(default_factory=dict)
 
 
@@ -49,17 +57,31 @@ def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segment
                 raise Refusal(f'{word.text} could be part of the {value[0].name}; type {value[0].name}="…" in quotes.')
             found.flags.append(word.keyword)
             value = None
-        elif value and _continues(*value, word):
+        elif value and _continues(*value, word, flags):
             value[1].append(word)
         elif command.slots and command.slots[-1].numeric and _AMOUNT.fullmatch(word.keyword):
             found.plain.append(word)
         else:
             raise Refusal(f"{quoted(word.text)} has no place there; {_advice(scope, command, word.text)}.")
-    for each, least in [(found.plain, needed), *((clause, 1) for clause in found.clauses.values())]:
-        while len(each) > least and each[-1].keyword in flags and each[-1].keyword not in command.late_flags:
-            found.flags.append(each.pop().keyword)
+    for clause in found.clauses.values():
+        found.flags += [word.keyword for word in _take_flags(command, clause, 1)]
+    found.taken_for_flags = _take_flags(command, found.plain, needed)
+    found.flags += [word.keyword for word in found.taken_for_flags]
     _refuse_stats_without_signs(scope, command, found.plain)
     return found
+
+
+def _take_flags(command: Command, words: list[Word], least: int) -> list[Word]:
+    """Out of the words, leaving at least so many."""
+    taken, flags = [], set(command.flags) - set(command.late_flags)
+    for index in reversed(range(least, len(words))):
+        is_claimed = index > 0 and any(slot.claims(words[index - 1], words[index]) for slot in command.slots)
+        is_last = index == len(words) - 1
+        if words[index].keyword in flags and not is_claimed and (is_last or words[index].keyword != "force"):
+            taken.append(words.pop(index))
+        elif not command.flags_anywhere:
+            break
+    return taken
 
 
 def _refuse_stats_without_signs(scope: Scope, command: Command, plain: Sequence[Word]) -> None:
@@ -68,7 +90,7 @@ def _refuse_stats_without_signs(scope: Scope, command: Command, plain: Sequence[
         following = plain[index + 1].keyword if index + 1 < len(plain) else ""
         match = _STAT_AND_VALUE.fullmatch(word.keyword) or _STAT_AND_VALUE.fullmatch(f"{word.keyword} {following}")
         declared = match and command.fields.get(match[1])
-        if match and declared and declared.kind in (Kind.WHOLE, Kind.DECIMAL, Kind.DICE):
+        if match and declared and declared.kind in FIGURE_KINDS:
             runs = (
                 joined(plain[start:end]) for start in range(max(0, index - 8), index) for end in (index + 1, index + 2)
             )
@@ -106,14 +128,19 @@ def _number(command: Command, word: Word, found: Segments) -> bool:
     return False
 
 
-def _continues(field: Field, value: list[Word], word: Word) -> bool:
+def _continues(field: Field, value: list[Word], word: Word, flags: Sequence[str]) -> bool:
     """Whether the word is more of the value before it."""
     if not value:
         return True
-    if field.kind in _SEVERAL_WORDS and (field.kind is not Kind.TEXT or not value[-1].quoted):
+    last = value[-1]
+    if field.kind in _SEVERAL_WORDS and (field.kind is not Kind.TEXT or not last.quoted):
         return True
-    joints = {Kind.WORDS: (",",), Kind.DICE: ("+", "-")}.get(field.kind, ())
-    return value[-1].text.endswith(joints) or word.keyword.startswith(joints)
+    if field.kind is Kind.RESISTANCES and {last.keyword, word.keyword} & {"unless", "or"}:
+        return True
+    if field.kind is Kind.DAMAGE and last.keyword[-1:].isdigit() and word.keyword.isalpha():  # its type
+        return not any(one_slip_apart(word.keyword, flag) for flag in flags)
+    joints = _JOINTS.get(field.kind, ())
+    return last.text.endswith(joints) or word.keyword.startswith(joints)
 
 
 def _close_gaps(command: Command, words: Sequence[Word]) -> list[Word]:
@@ -154,6 +181,7 @@ def _keep_names_whole(scope: Scope, command: Command, words: list[Word]) -> list
 
 def _known_names(scope: Scope) -> Iterable[str]:
     yield from scope.items
+    yield from scope.effects
     for who in scope.fight.combatants:
         yield who.name
-        yield from (attack.name for attack in who.sheet.attacks)
+        yield from (each.name for each in (*who.sheet.attacks, *who.sheet.reactions, *who.sheet.counters))

@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rules.combat import conditions
 from rules.dice.expressions import parse_dice
 from rules.errors import Refusal, listed, quoted
-from rules.model import figures
 from rules.numbers import NUMBER, parse_whole
 from rules.text import clean, clean_name, fold
 from tracker.language.lookup import EXACT, GROUPS, Scope, pick
 from tracker.language.words import Word, joined
 from tracker.record.documents import ITEM
 
-# What a line said, by slot, with its fields under "fields". It is JSON and holds ids, so it can wait in a save.
+# What a line said, by slot, with its fields under "fields". It is JSON, which its command validates as a typed order.
 Args = dict[str, Any]
 Reading = tuple[Any, int]  # a value, and how well the words matched
 Names = Callable[[Scope, Args], Iterable[str]]
@@ -28,12 +26,17 @@ class Slot(ABC):
     optional: bool = False
     most_words = 30
     numeric = False
+    is_list = False  # of names with commas between
 
     @abstractmethod
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading: ...
 
     def left_out(self, scope: Scope) -> Any:
         return None
+
+    def claims(self, previous: Word, word: Word) -> bool:
+        """Whether this word is the slot's own here, though it is a flag elsewhere."""
+        return False
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         """May hold more than those that start so."""
@@ -47,7 +50,9 @@ class Who(Slot):
     optional: bool = True
     single: bool = False
     benched: bool = False
-    fallen: bool = True
+    fallen: bool = True  # whether a group takes in those who are down
+    fallen_to: str = ""  # the key under which those are noted instead
+    is_list = True
 
     @property
     def most_words(self) -> int:  # type: ignore[override]
@@ -56,6 +61,13 @@ class Who(Slot):
 
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
         found, rank = scope.who(words, self.benched, self.fallen)
+        if self.fallen_to and any(who.down for who in found):
+            try:
+                meant = [who.id for who in scope.who(words, self.benched, fallen=False)[0]]
+            except Refusal:
+                meant = []
+            args[self.fallen_to] = [who.id for who in found if who.id not in meant]
+            return meant, rank
         return self._ids([who.id for who in found], scope), rank
 
     def left_out(self, scope: Scope) -> Any:
@@ -148,6 +160,24 @@ class OneOf(Slot):
 
 
 @dataclass(frozen=True)
+class Keyword(Slot):
+    """One of a few words, typed in full, so that the start of a name is never taken for it."""
+
+    lacks: str = ""
+    optional: bool = True
+    words: tuple[str, ...] = ()
+    most_words = 1
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        if words[0].keyword not in self.words:
+            raise Refusal(f"{quoted(words[0].text)} has no place there; type {listed(self.words)}, or nothing.")
+        return words[0].keyword, EXACT
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return self.words
+
+
+@dataclass(frozen=True)
 class Gear(Slot):
     key: str = "item"
     lacks: str = "an item"
@@ -159,24 +189,3 @@ class Gear(Slot):
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         yield from (item.name for item in scope.items.values())
         yield from scope.library.starting_with("gear", start)
-
-
-def worn_items(scope: Scope, args: Args) -> Iterable[str]:
-    return (item.name for who in scope.combatants(args.get("who")) for item in who.sheet.gear)
-
-
-def own_attacks(scope: Scope, args: Args) -> Iterable[str]:
-    return (attack.name for who in scope.combatants(args.get("who")) for attack in who.sheet.attacks)
-
-
-def attackers_attacks(scope: Scope, args: Args) -> Iterable[str]:
-    attackers = scope.combatants(args.get("by") or [scope.fight.active or 0]) or scope.fight.combatants
-    return (attack.name for who in attackers for attack in figures.attacks(scope.fight, who))
-
-
-def borne_conditions(scope: Scope, args: Args) -> Iterable[str]:
-    return (name for who in scope.combatants(args.get("who")) for name in figures.condition_names(scope.fight, who))
-
-
-def common_conditions(scope: Scope, args: Args) -> Iterable[str]:
-    return [*(each.name for who in scope.fight.combatants for each in who.conditions), *conditions.COMMON]

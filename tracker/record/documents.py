@@ -1,16 +1,21 @@
 """The boundary between JSON and the models: whatever comes in is validated here."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
+import orjson
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from rules.errors import Refusal
 from rules.model import figures
-from rules.model.encounter import Combatant, Fight, FightState, Item
-from rules.model.fields import by_name, check_values
+from rules.model.declared import COUNTER_FIELDS
+from rules.model.effects import effect_of, read_effect
+from rules.model.encounter import Combatant, Fight, FightState
+from rules.model.entries import Entry, Item, Sheet
+from rules.model.fields import Fields, by_name, check_values
 from rules.model.game import Game
+from rules.model.profile import profile
 from rules.text import LONGEST_NAME, clean_name, fold, printable
 
 Document = dict[str, Any]
@@ -45,6 +50,8 @@ class Codec(Generic[_Model]):
 COMBATANT = Codec(Combatant)
 STATE = Codec(FightState)
 ITEM = Codec(Item)
+ENTRY = Codec(Entry)
+_SHEET = Codec(Sheet)
 
 
 def load_item(game: Game, document: object) -> Item:
@@ -59,38 +66,65 @@ def _check_item(game: Game, item: Item) -> None:
     game.check_item(item)
 
 
-def load_combatant(game: Game, document: object) -> Combatant:
-    who = COMBATANT.load(document)
-    name, sheet = clean_name(who.name, _LONGEST_WITH_NUMBER), who.sheet
-    clean_name(who.alias or name, _LONGEST_WITH_NUMBER)
-    check_values(sheet.stats, game.stats, name)
+def load_effect(game: Game, document: object) -> Entry:
+    effect = ENTRY.load(document)
+    _check_entries([effect], game.effect_fields)
+    read_effect(game, effect)
+    return effect
+
+
+def _check_entries(entries: Iterable[Entry], fields: Fields) -> None:
+    for entry in entries:
+        check_values(entry.fields, fields, clean_name(entry.name))
+
+
+@lru_cache(maxsize=4096)
+def _sheet(game: Game, serialized: bytes) -> Sheet:
+    """Equal sheets become one object, which is checked once and shares all that is worked out from it."""
+    sheet = _SHEET.load(orjson.loads(serialized))
+    check_values(sheet.stats, game.stats, "The sheet")
     for item in sheet.gear:
         _check_item(game, item)
-    for attack in sheet.attacks:
-        check_values(attack.fields, game.attack_fields, clean_name(attack.name))
-        game.attack_fault(attack)
-    for condition in who.conditions:
-        check_values(condition.effects, game.effect_fields, clean_name(condition.name))
-    unknown = (sheet.given.keys() - game.defense_by_name.keys()) | (who.spent.keys() - game.pool_by_tally.keys())
-    if unknown or (who.hp is None) != (who.base_hp is None):
-        raise Refusal(f"{name}'s figures do not fit {game.title}.")
+    _check_entries(sheet.attacks, game.ability_fields)
+    _check_entries(sheet.reactions, game.reaction_fields)
+    _check_entries(sheet.counters, by_name(*COUNTER_FIELDS))
+    if sheet.given.keys() - game.defense_by_name.keys():
+        raise Refusal(f"The sheet has a defense that {game.title} lacks.")
     try:
-        figures.profile(game, sheet)
+        profile(game, sheet)
     except (ValueError, ZeroDivisionError):
-        raise Refusal(f"{name} has a defense that is not a number.") from None
+        raise Refusal("The sheet has a defense that is not a number.") from None
+    return sheet
+
+
+def load_combatant(game: Game, document: object) -> Combatant:
+    if not isinstance(document, dict):
+        raise Refusal("A combatant is not a document.")
+    sheet = _sheet(game, orjson.dumps(document.get("sheet")))
+    who = COMBATANT.load({**document, "sheet": sheet})
+    name = clean_name(who.name, _LONGEST_WITH_NUMBER)
+    clean_name(who.alias or name, _LONGEST_WITH_NUMBER)
+    _check_entries((each.entry for each in who.conditions), game.effect_fields)
+    for condition in who.conditions:
+        effect_of(game, condition)
+    if who.spent.keys() - profile(game, sheet).track_by_name.keys() or (who.hp is None) != (who.base_hp is None):
+        raise Refusal(f"{name}'s figures do not fit {game.title}.")
     if min(who.temp_hp, who.taken, *who.spent.values()) < 0:
         raise Refusal(f"{name} has a tally below 0.")
+    who.departed = False
+    who.settle(game)
     return who
 
 
-def load_state(game: Game, document: object, checked: tuple[Item, ...] = ()) -> tuple[FightState, Game]:
-    """With the game under the state's house rules. The `checked` items are known to be sound."""
-    state = STATE.load(document)
+def load_state(game: Game, document: object, before: FightState | None = None) -> tuple[FightState, Game]:
+    """With the game under the state's house rules. What is as it was `before` is known to be sound."""
+    state, before = STATE.load(document), before or FightState()
     check_values(state.house_rules, game.house_rules, "The fight")
-    sound = {item.name: item for item in checked}
-    for item in state.items:
-        if item != sound.get(item.name):
+    if state.items != before.items:
+        for item in set(state.items) - set(before.items):
             _check_item(game, item)
+    if state.effects != before.effects:
+        _check_entries(set(state.effects) - set(before.effects), game.effect_fields)
     return state, game.under(state.house_rules)
 
 

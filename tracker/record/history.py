@@ -5,25 +5,15 @@ play is one path through it.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rules.errors import Refusal
 from rules.text import printable
-from tracker.record.changes import Change
 from tracker.record.documents import Codec
 from tracker.record.pages import Pages
-from tracker.views.narration import LogLine
+from tracker.record.steps import LogLine, Step
 
-
-@dataclass(frozen=True, slots=True)
-class Action:
-    line: str
-    changes: tuple[Change, ...] = ()
-    log: tuple[LogLine, ...] = ()
-
-
-_ACTION = Codec(Action)
-_UNREADABLE = Action("", log=(LogLine("warning", "(this step of the history is damaged)"),))
+_STEP = Codec(Step)
+_UNREADABLE = Step("", log=(LogLine("warning", "(this step of the history is damaged)"),))
 _MOST_REMEMBERED = 10_000
 
 
@@ -42,7 +32,7 @@ class History:
         if not 0 <= position <= len(self.line):
             raise Refusal("its undo position is outside its history.")
         self.position = position  # how many steps of the line are in effect; the rest can be redone
-        self._read: dict[int, Action] = {}
+        self._read: dict[int, Step] = {}
 
     def __len__(self) -> int:
         return len(self.line)
@@ -68,21 +58,21 @@ class History:
         """How many of the steps in effect are on that line too."""
         return sum(ours == theirs for ours, theirs in zip(self.line[: self.position], line, strict=False))
 
-    def action(self, serial: int) -> Action:
+    def step(self, serial: int) -> Step:
         if serial not in self._read:
             if len(self._read) > _MOST_REMEMBERED:
                 self._read.clear()
             self._read[serial] = _load(self.pages.step(serial))
         return self._read[serial]
 
-    def readable(self, serial: int) -> Action:
+    def readable(self, serial: int) -> Step:
         try:
-            return self.action(serial)
+            return self.step(serial)
         except Refusal:
             return _UNREADABLE
 
-    def record(self, action: Action) -> None:
-        document = _ACTION.dump(action)
+    def record(self, step: Step) -> None:
+        document = _STEP.dump(step)
         loaded = _load(document)  # first, so that what could not be read again is never accepted
         self.pages.append(document)
         del self.line[self.position :]
@@ -93,18 +83,18 @@ class History:
         self.position += 1
         self._read[serial] = loaded
 
-    def newest_first(self) -> Iterator[Action]:
+    def newest_first(self) -> Iterator[Step]:
         for index in reversed(range(self.position)):
             yield self.readable(self.line[index])
 
     def log_newest_first(self) -> Iterator[LogLine]:
-        for action in self.newest_first():
-            yield from reversed(action.log)
+        for step in self.newest_first():
+            yield from reversed(step.log)
 
 
-def _load(document: object) -> Action:
-    action = _ACTION.load(document)
-    said = action.line + "".join(line.text + line.players for line in action.log)
+def _load(document: object) -> Step:
+    step = _STEP.load(document)
+    said = step.line + "".join(line.text + line.players for line in step.log)
     if printable(said) != said:
         raise Refusal("It holds control characters.")
-    return action
+    return step

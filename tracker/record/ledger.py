@@ -6,13 +6,13 @@ Every way ends in `_load`, which also opens a save. So a fight that could not be
 from collections.abc import Sequence
 
 from rules.errors import Refusal
-from rules.model.encounter import Combatant, Fight, Item
+from rules.model.encounter import Combatant, Fight, FightState
 from rules.model.game import Game
 from tracker.record import documents
 from tracker.record.changes import differences, replaced
 from tracker.record.documents import COMBATANT, STATE, Document
-from tracker.record.history import Action, History
-from tracker.views.narration import LogLine
+from tracker.record.history import History
+from tracker.record.steps import LogLine, Step, Unfinished
 
 
 class Ledger:
@@ -21,7 +21,7 @@ class Ledger:
         self.documents: Document = {"state": state, "combatants": combatants}  # the fight as it is saved
         self.fight = _load(game, self.documents, {})
 
-    def commit(self, line: str, changed: Fight, log: Sequence[LogLine]) -> None:
+    def commit(self, action: Unfinished, changed: Fight, log: Sequence[LogLine]) -> None:
         """`changed` began as a copy of the fight."""
         before = {str(who.id): who for who in self.fight.combatants}
         old, new, unchanged = self.documents["combatants"], {}, {}
@@ -36,20 +36,20 @@ class Ledger:
         for key in old | new:
             if key not in unchanged:
                 changes += differences(("combatants", key), old.get(key), new.get(key))
-        fight = _load(changed.game, saved, unchanged, self.fight.items)
-        self.history.record(Action(line, tuple(changes), tuple(log)))
+        fight = _load(changed.game, saved, unchanged, self.fight)
+        self.history.record(Step(action.line, tuple(changes), tuple(log), action.order, action.answers))
         self.fight, self.documents = fight, saved
 
-    def undo(self) -> Action:
+    def undo(self) -> Step:
         history = self.history
         if not history.position:
             raise Refusal("There is nothing to undo.")
         serial = history.line[history.position - 1]
         self._move(back=[serial], forth=[])
         history.position -= 1
-        return history.action(serial)
+        return history.step(serial)
 
-    def redo(self) -> Action:
+    def redo(self) -> Step:
         history = self.history
         if history.position == len(history):
             played_over = "; :undone lists the steps that were played over" if history.forks else ""
@@ -57,7 +57,7 @@ class Ledger:
         serial = history.line[history.position]
         self._move(back=[], forth=[serial])
         history.position += 1
-        return history.action(serial)
+        return history.step(serial)
 
     def switch_to(self, last: int) -> None:
         """Takes up the line of play that ends in this step. The one that is left is kept."""
@@ -72,20 +72,20 @@ class Ledger:
         saved = self.documents
         unchanged = {str(who.id): who for who in self.fight.combatants}
         try:
-            undone = [(path, new, old) for each in back for path, old, new in self.history.action(each).changes]
-            redone = [change for each in forth for change in self.history.action(each).changes]
+            undone = [(path, new, old) for each in back for path, old, new in self.history.step(each).changes]
+            redone = [change for each in forth for change in self.history.step(each).changes]
             for path, old, new in undone + redone:
                 saved = replaced(saved, path, old, new)
                 if path[0] == "combatants":
                     unchanged.pop(str(path[1]), None)
-            self.fight, self.documents = _load(self.fight.game, saved, unchanged, self.fight.items), saved
+            self.fight, self.documents = _load(self.fight.game, saved, unchanged, self.fight), saved
         except (Refusal, LookupError, TypeError, ValueError):
             raise Refusal("That part of the history is damaged, so the fight stays as it is.") from None
 
 
-def _load(game: Game, saved: Document, known: dict[str, Combatant], items: tuple[Item, ...] = ()) -> Fight:
-    """The `known` combatants and the `items` were checked before."""
-    state, game = documents.load_state(game, saved["state"], items)
+def _load(game: Game, saved: Document, known: dict[str, Combatant], before: FightState | None = None) -> Fight:
+    """The `known` combatants and what is as it was `before` need no checking again."""
+    state, game = documents.load_state(game, saved["state"], before)
     combatants = []
     for key, document in saved["combatants"].items():
         who = known.get(key)

@@ -1,4 +1,4 @@
-"""The creatures, characters and gear that a GM keeps for one game."""
+"""The creatures, characters, gear and effects that a GM keeps for one game."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -12,18 +12,24 @@ from tinydb.table import Document as Numbered
 
 from rules.combat import equipment
 from rules.errors import Refusal, listed
-from rules.model.encounter import Combatant, Item
+from rules.model.encounter import Combatant
+from rules.model.entries import Entry, Item
 from rules.model.game import Game
 from rules.text import fold, loose, printable
 from tracker.files.faults import reason
 from tracker.files.paths import file_stem
 from tracker.record import documents
-from tracker.record.documents import COMBATANT, ITEM, Document
+from tracker.record.documents import COMBATANT, ENTRY, ITEM, Document
 from tracker.storage import atomic
 from tracker.storage.atomic import AtomicStorage, Damaged, OneWrite, Tables
 from tracker.storage.migrations import FORMAT, format_of
 from tracker.storage.revisions import REVISION, SHELVES, Entries, Revision, Shelf, latest_in_effect, put
 
+_LOADERS: dict[Shelf, Callable[[Game, object], object]] = {
+    "creatures": documents.load_combatant,
+    "gear": documents.load_item,
+    "effects": documents.load_effect,
+}
 _Entry = TypeVar("_Entry")
 
 
@@ -95,6 +101,9 @@ class Library:
     def item(self, name: str) -> Item | None:
         return self._load("gear", name, documents.load_item)
 
+    def effect(self, name: str) -> Entry | None:
+        return self._load("effects", name, documents.load_effect)
+
     def _load(self, shelf: Shelf, name: str, load: Callable[[Game, object], _Entry]) -> _Entry | None:
         document = self._document(shelf, name)
         try:
@@ -102,12 +111,13 @@ class Library:
         except Refusal as refusal:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 
-    def keep(self, sheets: Collection[Combatant], instead_of: str = "") -> str:
-        """With the gear that the library lacks. Returns a remark, to follow a sentence, if sheets were replaced."""
+    def keep(self, sheets: Collection[Combatant], effects: Iterable[Entry] = (), instead_of: str = "") -> str:
+        """With the gear and effects that the library lacks. Returns a remark if sheets were replaced."""
         rivals = ((each, self._document("creatures", each.name)) for each in sheets if each.name != instead_of)
         replaced = [each.name for each, rival in rivals if rival and rival != COMBATANT.dump(each)]
         gear = [item for item in equipment.own_gear(self.game, sheets) if not self.has("gear", item.name)]
-        self.change(sheets, gear, [("creatures", instead_of)] if instead_of else [])
+        lacking = [each for each in effects if not self.has("effects", each.name)]
+        self.change(sheets, gear, lacking, delete=[("creatures", instead_of)] if instead_of else [])
         if not replaced:
             return ""
         return f" That replaces its {listed(replaced, 'and', 4)}; Ctrl+Z in the library takes it back."
@@ -116,15 +126,17 @@ class Library:
         self,
         creatures: Iterable[Combatant] = (),
         gear: Iterable[Item] = (),
+        effects: Iterable[Entry] = (),
         delete: Sequence[tuple[Shelf, str]] = (),
     ) -> None:
         """One write. An entry replaces the one of the same name."""
         entries: Entries = {shelf: {fold(name): None for where, name in delete if where == shelf} for shelf in SHELVES}
         entries["creatures"] |= {fold(each.name): COMBATANT.dump(each) for each in creatures}
         entries["gear"] |= {fold(each.name): ITEM.dump(each) for each in gear}
-        for shelf, load in ("creatures", documents.load_combatant), ("gear", documents.load_item):
-            for document in filter(None, entries[shelf].values()):  # type: ignore[index]
-                load(self.game, document)  # what could not be read again is never kept
+        entries["effects"] |= {fold(each.name): ENTRY.dump(each) for each in effects}
+        for shelf in SHELVES:
+            for document in filter(None, entries[shelf].values()):
+                _LOADERS[shelf](self.game, document)  # what could not be read again is never kept
         with self._writing() as database:
             put(database, entries)
 

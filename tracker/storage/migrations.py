@@ -30,6 +30,7 @@ def fight_from_format_1(tables: Tables) -> Tables:
         for number in range(1, len(steps) + 1):
             pages.append(_step_from_format_1(steps[str(number)]))
         head["state"] = {key: value for key, value in head["state"].items() if key != "vanished"}
+        head["pending"] = _pending_from_format_1(head["pending"]) if head.get("pending") else None
     except (KeyError, TypeError, AttributeError):
         raise Damaged("its state or a step of its history is missing or unreadable.") from None
     head |= {"format": 2, "last": len(steps)}
@@ -43,3 +44,25 @@ def _step_from_format_1(step: Document) -> Document:
         return {**step, "changes": [each for each in step["changes"] if each[0] != ["state", "vanished"]]}
     except (LookupError, TypeError):  # it changed nothing, or is damaged and will say so when it is undone
         return step
+
+
+def _pending_from_format_1(pending: Document) -> Document:
+    try:
+        order = pending["order"]
+        args = {key: value for key, value in order["args"].items() if key not in ("force", "who_left_out")}
+        if "with" in args:
+            args["abilities"] = [args.pop("with")]
+        if "plus" in args:
+            args["bonus"] = args.pop("plus")
+        if "entries" in args:
+            args["arrivals"] = [_arrival_from_format_1(each) for each in args.pop("entries")]
+        migrated = {"verb": order["verb"], "args": args, "force": "force" in order["args"]}
+        return {"line": order["line"], "order": migrated, "answers": pending.get("answers", [])}
+    except (KeyError, TypeError, AttributeError):  # the session finds that it cannot go on, and says so
+        return pending
+
+
+def _arrival_from_format_1(entry: Document) -> Document:
+    rest = {key: value for key, value in entry.items() if key not in ("name", "fields", "kept", "attacks", "own_gear")}
+    add = {"name": entry["name"], "fields": entry["fields"], "kept": entry.get("kept")}
+    return {"add": add | {"entries": {"attacks": entry["attacks"]}}, **rest}

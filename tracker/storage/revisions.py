@@ -9,8 +9,8 @@ from rules.errors import listed
 from rules.text import fold
 from tracker.record.documents import Codec, Document
 
-Shelf = Literal["creatures", "gear"]
-SHELVES: tuple[Shelf, ...] = ("creatures", "gear")
+Shelf = Literal["creatures", "gear", "effects"]
+SHELVES: tuple[Shelf, ...] = ("creatures", "gear", "effects")
 Entries = dict[Shelf, dict[str, Document | None]]  # by folded name; None for one that is not there
 
 

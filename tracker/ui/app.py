@@ -14,10 +14,16 @@ from tracker.storage.folder import Folder
 from tracker.ui import terminal_input
 from tracker.ui.canvas import Canvas
 from tracker.ui.key_names import key_name
-from tracker.ui.shell import Shell
+from tracker.ui.shell import Screen, Shell
 from tracker.ui.stylesheet import Stylesheet
 
 _AFTER_PAINT = 0.02
+
+
+def list_of_fights(shell: Shell) -> Screen:
+    from tracker.ui.screens.fights import FightsScreen  # not needed to open a fight
+
+    return FightsScreen(shell)
 
 
 class Turnkeeper(App[None], inherit_bindings=False):
@@ -28,7 +34,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
     def __init__(self, folder: Folder) -> None:
         super().__init__()
         self._events: asyncio.AbstractEventLoop | None = None
-        self.shell = Shell(folder, self._repaint_from_any_thread)
+        self.shell = Shell(folder, list_of_fights, self._repaint_from_any_thread)
         self._canvas = Canvas()
         terminal_input.install()
         self._stylesheets: dict[str, Stylesheet] = {}

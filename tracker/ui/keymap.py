@@ -21,7 +21,10 @@ ACTIONS = {
     each.name: each
     for each in (
         Action("next", ("n",), "Next turn, or start", runs="next"),
+        Action("next_group", ("N",), "Next turn, past the rest of this group", runs="next group"),
         Action("attack", ("a",), "Attack", types="attack "),
+        Action("use", ("A",), "Use an ability", types="use "),
+        Action("save", ("s",), "Call for a save", types="save "),
         Action("damage", ("d",), "Deal damage", types="damage "),
         Action("heal", ("h",), "Heal", types="heal "),
         Action("condition", ("c",), "Set a condition", types="condition "),
@@ -36,7 +39,7 @@ ACTIONS = {
         Action("up", ("k", "up"), "Move the cursor up"),
         Action("mark", (" ",), "Mark the row as a target; Esc unmarks all"),
         Action("edit", ("enter",), "Edit the sheet in a form"),
-        Action("new_attack", ("W",), "Add or edit an attack in a form"),
+        Action("new_attack", ("W",), "Add or edit an ability in a form"),
         Action("new_item", ("G",), "Define an item in a form"),
         Action("initiative", ("I",), "Set initiative", types="set init="),
         Action("delay", ("D",), "Delay this turn", runs="delay"),

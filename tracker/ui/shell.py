@@ -58,8 +58,11 @@ class Screen(ABC):
 
 
 class Shell:
-    def __init__(self, folder: Folder, repaint: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, folder: Folder, home: Callable[["Shell"], Screen], repaint: Callable[[], None] = lambda: None
+    ) -> None:
         self.folder, self.repaint = folder, repaint  # `repaint` may be called from any thread
+        self.home = home  # makes the list of fights
         self.screens: list[Screen] = []
         self.worker = Worker(repaint)
         self.notice, self.notice_style = "", ""

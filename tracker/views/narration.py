@@ -1,41 +1,224 @@
-"""Events become lines of the log. What the players may be told of each is decided here, as it happens."""
+"""Events become lines of the GM's log, each with what the players may be told of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from fractions import Fraction
 
-from rules.engine.play import Event
+from rules.engine import events
+from rules.engine.moments import Outcome
+from rules.engine.rolls import Roll
+from rules.errors import listed
+from rules.model import figures
 from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Item
+from rules.model.fields import written
 from rules.numbers import shown
 from rules.text import printable
+from tracker.record.steps import LogLine
+from tracker.views import describing, players_log
+from tracker.views.players_log import becomes
+
+_Said = tuple[str, str]  # the kind of line, and its text
+_TURNS = {
+    "began": ("turn", "'s turn"),
+    "resumed": ("turn", " takes the delayed turn"),
+    "lost": ("note", " is surprised and loses the turn"),
+    "delayed": ("note", " delays"),
+    "lapsed": ("note", "'s delay lapses"),
+}
+_ROSTER = {
+    "benched": "is on the bench",
+    "joined": "joins the fight",
+    "hidden": "is hidden from the players",
+    "revealed": "is revealed",
+    "updated": "is brought up to date",
+    "left": "leaves, its summoning over",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class LogLine:
-    kind: str
-    text: str
-    players: str = ""
-    about: tuple[int, ...] = ()  # the combatants in it, its subject first
-    by: int | None = None  # who dealt the damage
-    amount: int = 0
+def narrate(fight: Fight, told: Iterable[events.Event]) -> tuple[LogLine, ...]:
+    return tuple(_line(fight, event) for event in told)
 
 
-def narrate(fight: Fight, events: Iterable[Event]) -> tuple[LogLine, ...]:
-    return tuple(_line(fight, event) for event in events)
+def _line(fight: Fight, event: events.Event) -> LogLine:
+    kind, text = _turns(event) or _sheets(fight, event) or _abilities(event) or _health(event) or _rest(fight, event)
+    named = [each for each in event if isinstance(each, Combatant) and each.id]
+    by, amount = None, 0
+    if isinstance(event, events.Damaged):
+        source = event.harm.source
+        by, amount = (source.id or None) if source is not event.who else None, event.harm.total
+    elif isinstance(event, events.Healed):
+        amount = event.amount
+    public = players_log.told(fight, event, named)
+    return LogLine(kind, printable(text), public, tuple(who.id for who in named), by, amount)
 
 
-def _line(fight: Fight, event: Event) -> LogLine:
-    named = [value for value in event.values if isinstance(value, Combatant)]
-    players = ""
-    is_set_up = not fight.round and not (fight.begun and all(who.id in fight.met for who in named))
-    if event.public and not is_set_up and not any(who.secret or not who.alias for who in named):
-        players = event.public.format(*(v.alias if isinstance(v, Combatant) else _text(v) for v in event.values))
-    text = event.template.format(*map(_text, event.values))
-    by = event.by.id if event.by else None
-    return LogLine(event.kind, printable(text), players, tuple(who.id for who in named), by, event.amount)
+def _turns(event: events.Event) -> _Said | None:
+    match event:
+        case events.TurnMoved(who, how):
+            return _TURNS[how][0], who.name + _TURNS[how][1]
+        case events.RoundBegan(number):
+            return "round", f"Round {number}"
+        case events.FightEnded(number):
+            return "round", f"The fight ends in round {number}"
+        case events.InitiativeRolled(who, roll):
+            return "note", f"{who.name} has initiative {roll}"
+        case events.Moved(who, where, other):
+            return "note", f"{who.name} now acts {where} {other.name}"
+    return None
 
 
-def _text(value: object) -> str:
-    if isinstance(value, Combatant):
-        return value.name
-    return shown(value) if isinstance(value, Fraction) else "?" if value is None else str(value)
+def _sheets(fight: Fight, event: events.Event) -> _Said | None:
+    match event:
+        case events.Joined(who, hp):
+            return "note", f"{who.name} joins ({', '.join(_arrival(who, hp))})"
+        case events.RosterChanged(who, how):
+            return "note", f"{who.name} {_ROSTER[how]}"
+        case events.Renamed(old, new):
+            return "note", f"{old} is now called {new}"
+        case events.Removed(names):
+            return "note", f"Removed {listed(names, 'and')}"
+        case events.StatsSet():
+            return "note", f"{event.who.name}: {', '.join(_stats_set(fight, event)) or 'no figure changes'}"
+        case events.Learned(who, "attacks", entry):
+            return "note", f"{who.name} has {describing.ability(fight.game, entry)}"
+        case events.Learned(who, "reactions", entry):
+            return "note", f"{who.name} has {describing.reaction(fight.game, entry)}"
+        case events.Learned(who, "counters", entry):
+            return "note", f"{who.name} has {describing.counter(entry)}"
+        case events.Forgot(who, name):
+            return "note", f"{who.name} no longer has {name}"
+        case events.GearChanged(who, "kept", item):
+            return "note", f"{who.name} wears {item} already"
+        case events.GearChanged():
+            moved = [*figures.differences(dict(event.before), dict(event.after)), *filter(None, [event.warning])]
+            return "gear", f"{event.who.name} {players_log.swap(event)}: {', '.join(moved) or 'no figure changes'}"
+        case events.Defined(Item() as item):
+            return "gear", f"{item.name}: {fight.game.describe_item(item)}"
+        case events.Defined(effect):
+            return "condition", f"{effect.name}: {describing.effect(fight.game, effect) or 'does nothing'}"
+    return None
+
+
+def _arrival(who: Combatant, hp: str) -> list[str]:
+    words = ["marker"] if who.marker else [who.side, "own sheet" if who.keeps_own_sheet else f"{hp} HP"]
+    flags = {"hidden": who.hidden, "on the bench": who.benched, "summoned": who.summoner}
+    return [*words, *(item.name for item in who.sheet.gear), *(word for word, holds in flags.items() if holds)]
+
+
+def _stats_set(fight: Fight, event: events.StatsSet) -> list[str]:
+    in_summary = ("hp", "max_hp", *fight.game.defense_by_name, *(pool.name for pool in fight.game.pools))
+    said = [f"{name} {written(value) or 'cleared'}" for name, value in event.values.items() if name not in in_summary]
+    if event.gear is not None:
+        said.append(f"wears {', '.join(item.name for item in event.gear) or 'nothing'}")
+    return said + figures.differences(dict(event.before), dict(event.after))
+
+
+def _abilities(event: events.Event) -> _Said | None:
+    match event:
+        case events.Used(who, ability, targets):
+            names = listed((each.name for each in targets), "and", 6)
+            return "attack", f"{who.name} uses {ability.name} on {names}"
+        case events.Attacked(who, target, ability, bonus, edge, defense):
+            weapon = " and ".join(
+                filter(None, [describing.attack_title(ability.name, bonus), describing.edge_text(edge)])
+            )
+            return (
+                "attack",
+                f"{who.name} attacks {target.name} with {weapon}{_after_comma(defense and f'against {defense}')}",
+            )
+        case events.WouldHit(target, roll):
+            return "note", f"{roll} would hit {target.name}"
+        case events.Judged(who, target, roll, verdict):
+            kind, verb = ("hit", "hits") if verdict.outcome else ("miss", "misses")
+            critical = ", a critical hit" if verdict.outcome is Outcome.CRITICAL else ""
+            number = verdict.number.total if isinstance(verdict.number, Roll) else verdict.number
+            comparison = f"{roll} against {verdict.label} {'?' if number is None else shown(number)}{critical}"
+            return kind, f"{who.name} {verb} {target.name}: {verdict.reason or comparison}"
+        case events.Saved(who, save, roll, passed):
+            kind, verb = ("miss", "makes") if passed else ("hit", "fails")
+            return kind, f"{who.name} {verb} the {save.name} save: {roll} against {save.dc}"
+        case events.CannotReact(who, verb, reason):
+            return "note", f"{who.name} cannot {verb}: {reason}"
+        case events.Reacted(who, name, target):
+            return "note", f"{who.name} reacts with {name}{'' if who is target else f' for {target.name}'}"
+        case events.Guarded(who, _, verb, worked, roll, needing):
+            working = f": {roll}{_after_comma(needing)}" if roll else ""
+            return "block" if worked else "note", f"{who.name}'s {verb} {'works' if worked else 'fails'}{working}"
+    return None
+
+
+def _after_comma(text: str) -> str:
+    return f", {text}" if text else ""
+
+
+def _health(event: events.Event) -> _Said | None:
+    match event:
+        case events.Damaged(who, harm, off_temporary, health):
+            changes = [*harm.changes, *([f"{off_temporary} off temporary HP"] if off_temporary else [])]
+            return (
+                "damage",
+                f"{who.name} takes {players_log.amounts(harm)}{_working(harm.rolls, changes)}, {_left(health)}",
+            )
+        case events.Downed(who):
+            return "down", f"{who.name} is down"
+        case events.Healed(who, amount, roll, health):
+            working = _working([roll], ["up to the maximum"] if amount < roll.total else []) if roll else ""
+            return "heal", f"{who.name} regains {amount}{working}, {_left(health)}"
+        case events.GotTemporaryHp(who, amount, roll, had_some):
+            return (
+                "note",
+                f"{who.name} has {amount} temporary HP{_working([roll], ['the higher stays'] if had_some else [])}",
+            )
+        case events.TrackMoved(who, name, spent, level) if spent > 0:
+            return "note", f"{who.name} spends {spent} from {name}, which is now at {level}"
+        case events.TrackMoved(who, name, spent, level):
+            return "note", f"{who.name} gets {-spent} back to {name}, which is now at {level}"
+        case events.Refilled(who, occasion, levels):
+            ready = listed((f"{level} {name}" for name, level in levels.items()), "and")
+            return "note", f"{who.name} has {f'{ready} ready' if ready else 'nothing to get back'} after {occasion}"
+        case events.Recharged(who, name, roll, worked):
+            return "note", f"{who.name}'s {name} {'recharges' if worked else 'does not recharge'} ({roll})"
+    return None
+
+
+def _working(rolls: Iterable[Roll], changes: list[str]) -> str:
+    """` (2d6: 7, halved)`; nothing for a fixed amount that nothing changed."""
+    were_rolled = [(roll, roll.natural is not None and bool(roll.dice.terms)) for roll in rolls]
+    if not changes and not any(rolled for _, rolled in were_rolled):
+        return ""
+    shown_rolls = " and ".join(f"{roll.dice}: {roll}" if rolled else str(roll) for roll, rolled in were_rolled)
+    return f" ({', '.join(filter(None, [shown_rolls, *changes]))})"
+
+
+def _left(health: events.Health) -> str:
+    return f"{health.taken} taken in all" if health.hp is None else f"now {health.hp}/{health.most}"
+
+
+def _rest(fight: Fight, event: events.Event) -> _Said:
+    match event:
+        case events.ConditionChanged(who, how, condition):
+            name, in_full = condition.name, describing.condition(fight, condition)
+            texts = {
+                "began": f" {becomes(name)} {in_full}",
+                "replaced": f" {becomes(name)} {in_full}, in place of the earlier one",
+                "ended": f" {becomes(name, ended=True)} {name}",
+                "only from gear": f" stays {name} only from gear",
+                "hurts": f" suffers from {name}",
+                "heals": f" heals through {name}",
+                "stalls": f" gets no healing from {name} this turn",
+            }
+            return "condition", who.name + texts[how]
+        case events.ConditionsRemain(who, conditions):
+            verb = "is still" if all(becomes(each.name) == "is" for each in conditions) else "still has"
+            return (
+                "condition",
+                f"{who.name} {verb} {listed((describing.condition(fight, c) for c in conditions), 'and')}",
+            )
+        case events.Rolled(str(what), roll, needing):
+            return "note", f"{what}: {roll}{_after_comma(needing)}"
+        case events.Rolled(dice, roll):
+            return "note", f"Rolled {dice}: {roll}"
+        case events.Forced(reason):
+            return "warning", f"Forced by the GM: {reason}"
+        case events.Remark(text, who, kind):
+            return kind, who.name + text if who else text
+    raise TypeError(f"there are no words for {event!r}")

@@ -1,48 +1,99 @@
-"""The fight as scripts see it."""
+"""The fight as scripts see it. docs/scripts.md describes these types."""
 
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
-from rules.combat import pools
-from rules.engine.table import Choice, Question
-from rules.model import figures
-from rules.model.encounter import Combatant, Fight
+from rules.engine.play import Choice, Question
+from rules.model import figures, levels
+from rules.model.encounter import Combatant, DiceMode, Fight, Side
+from rules.model.fields import Values
+from rules.model.tracks import Amount
 from rules.numbers import Number
-from tracker.language.replies import ask
+from tracker.views.questions import ask
 
 
-def state(fight: Fight, question: Question | None) -> dict[str, Any]:
-    active = fight.find(fight.active)
+class QuestionState(TypedDict):
+    kind: Literal["roll", "choice"]
+    key: str
+    who: str
+    text: str
+    options: NotRequired[list[str]]
+    dice: NotRequired[str]
+    bonus: NotRequired[int]
+
+
+class PublicFigures(TypedDict):
+    """Those that a party member's own player knows. Not initiative: a move copies it from whoever stands beside."""
+
+    hp: int | None
+    max_hp: int | None
+    temp_hp: int
+    damage_taken: int | None
+    defenses: dict[str, int | float | None]
+    gear: list[str]
+
+
+class CombatantState(PublicFigures):
+    name: str
+    side: Side
+    initiative: int | None
+    down: bool
+    hidden: bool
+    benched: bool
+    marker: bool
+    summoner: str | None
+    pools: dict[str, Amount]
+    conditions: list[str]
+    attacks: list[Values]
+    own_reactions: list[Values]
+    note: str
+
+
+class State(TypedDict):
+    system: str
+    round: int
+    active: str | None
+    dice: DiceMode
+    rules: Values
+    question: QuestionState | None
+    combatants: list[CombatantState]
+
+
+def state(fight: Fight, question: Question | None) -> State:
     return {
         "system": fight.game.key,
         "round": fight.round,
-        "active": active and active.name,
+        "active": _name(fight, fight.active),
         "dice": fight.dice,
         "rules": fight.game.house,
-        "question": question and _question(question),
+        "question": _question(question) if question else None,
         "combatants": [_combatant(fight, who) for who in fight.combatants],
     }
 
 
-def _question(question: Question) -> dict[str, Any]:
-    asked = {"key": question.key, "who": question.who.name, "text": ask(question)}
+def _name(fight: Fight, wanted: int | None) -> str | None:
+    who = fight.find(wanted) if wanted else None
+    return who.name if who else None
+
+
+def _question(question: Question) -> QuestionState:
+    asked = QuestionState(kind="roll", key=question.key, who=question.who.name, text=ask(question))
     if isinstance(question, Choice):
-        return {"kind": "choice", **asked, "options": list(question.options)}
-    return {"kind": "roll", **asked, "dice": str(question.dice), "bonus": question.bonus}
+        return {**asked, "kind": "choice", "options": list(question.options)}
+    return {**asked, "dice": str(question.dice), "bonus": question.bonus}
 
 
-def public_figures(fight: Fight, who: Combatant) -> dict[str, Any]:
-    """Those that a party member's own player knows. Not initiative: a move copies it from whoever stands beside."""
+def public_figures(fight: Fight, who: Combatant) -> PublicFigures:
     return {
         "hp": who.hp,
         "max_hp": figures.max_hp(fight, who),
         "temp_hp": who.temp_hp,
-        "damage_taken": who.taken if who.hp is None else None,
+        "damage_taken": who.taken if who.keeps_own_sheet else None,
         "defenses": {each.name: _number(figures.defense(fight, who, each.name)) for each in fight.game.defenses},
         "gear": [item.name for item in who.sheet.gear],
     }
 
 
-def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
+def _combatant(fight: Fight, who: Combatant) -> CombatantState:
     return {
         "name": who.name,
         "side": who.side,
@@ -52,9 +103,11 @@ def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
         "hidden": who.hidden,
         "benched": who.benched,
         "marker": who.marker,
-        "pools": pools.levels(fight, who),
+        "summoner": _name(fight, who.summoner),
+        "pools": levels.levels(fight.game, who),
         "conditions": figures.condition_names(fight, who),
-        "attacks": [{"name": attack.name, **attack.fields} for attack in who.sheet.attacks],
+        "attacks": [{"name": each.name, **each.fields} for each in who.sheet.attacks],
+        "own_reactions": [{"name": each.name, **each.fields} for each in who.sheet.reactions],
         "note": who.sheet.stats.get("note", ""),
     }
 

@@ -1,28 +1,43 @@
 """A GM's own game, from one TOML file."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from rules.combat.strike import Strike
+from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import Dice
+from rules.engine.moments import Outcome, Strike
+from rules.engine.moments import When as When
+from rules.engine.play import Play
+from rules.engine.play import Wording as Wording
+from rules.engine.rules import GameCommand as GameCommand
+from rules.engine.rules import Trigger, critical_and_least
+from rules.engine.triggers import Aftermath as Aftermath
 from rules.errors import Refusal
 from rules.games.custom import schema
 from rules.games.custom.attack import AttackRules, price, read_cost
 from rules.games.custom.declarations import Names, at, dice_at, read_item, word_of
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
-from rules.model.encounter import Attack, Fight, Sheet
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Sheet
+from rules.model.entries import Item as Item
 from rules.model.fields import Field, Kind, Values, choice, whole
-from rules.model.game import Cost, Defense, Derived, Game, Outcome, Part, Pool
+from rules.model.game import Defense, Derived, Summand
+from rules.model.game import Forms as Forms
+from rules.model.game import Game as Game
+from rules.model.tracks import REACTIONS as REACTIONS
+from rules.model.tracks import Cost, simple_track
+from rules.model.tracks import Track as Track
 from rules.numbers import exact
 from rules.text import clean_name, fold
 
 _CODED_GAMES = ("trinity", "sophia", "markhor")
 
 
-class CustomGame(Game):
+class CustomGame(Ruleset):
     def __init__(self, source: str) -> None:
         file, names = schema.read(source), Names()
         self.source, self.sample, self._damage = source, file.sample, file.damage
@@ -63,7 +78,7 @@ class CustomGame(Game):
             for name, rule in file.pools.items()
         }
         self.pools = tuple(
-            Pool(name.lower(), name[:5].title(), rule.refill, (name.lower(),)) for name, rule in file.pools.items()
+            simple_track(name.lower(), name[:5].title(), rule.refill) for name, rule in file.pools.items()
         )
         sizes = (whole(name, f"size of the pool, if not {each.text}", None, 0) for name, each in self._sizes.items())
         self.own_stats = (*self._stats[:-1], *sizes)
@@ -83,7 +98,7 @@ class CustomGame(Game):
         own = names.fields("attack.fields", file.attack.fields)
         defenses = tuple(each.name for each in self.defenses)
         vs = (choice("vs", "the defense attacked", defenses, defenses[0]),) if defenses else ()
-        self.own_attack_fields = (*vs, *own)
+        self.own_ability_fields = (*vs, *own)
         alone = Vocabulary(
             [*sheet.numbers, *(f"attack.{each.name}" for each in own if not each.choices)],
             sheet.words | {f"attack.{each.name}": each.choices for each in own if each.choices},
@@ -108,10 +123,10 @@ class CustomGame(Game):
             values[name] = formula(values.__getitem__) + exact(sheet.given.get(name, 0))
         return values
 
-    def _attack_value(self, attack: Attack, name: str) -> Any:
-        return _value(self.attack_fields[name], attack.fields)
+    def _attack_value(self, attack: Entry, name: str) -> Any:
+        return _value(self.ability_fields[name], attack.fields)
 
-    def _with_attack(self, sheet: Sheet, attack: Attack) -> Lookup:
+    def _with_attack(self, sheet: Sheet, attack: Entry) -> Lookup:
         values = self._values(sheet)
         return lambda name: self._attack_value(attack, name[7:]) if name.startswith("attack.") else values[name]
 
@@ -121,7 +136,7 @@ class CustomGame(Game):
         gear_names = {each.name for each in self._modifiers}
         defenses = {
             name: [
-                Part(sign * term(lookup), term.text if term.names else "", bool(self._roots_of(term) & gear_names))
+                Summand(sign * term(lookup), term.text if term.names else "", bool(self._roots_of(term) & gear_names))
                 for sign, term in terms
             ]
             for name, terms in self._terms.items()
@@ -133,10 +148,16 @@ class CustomGame(Game):
     def _roots_of(self, formula: Formula) -> set[str]:
         return {root for name in formula.names for root in self._roots.get(name, [name])}
 
-    def contest(self, strike: Strike) -> Outcome:
-        return self._attack.contest(strike)
+    def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
+        return self._attack.reactions
 
-    def targeted(self, attack: Attack) -> str | None:
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        return self._attack.roll_to_hit(play, strike)
+
+    def judge(self, play: Play, strike: Strike) -> Strike:
+        return self._attack.judge(play, strike)
+
+    def targeted(self, attack: Entry) -> str | None:
         return attack.fields.get("vs", self.defenses[0].name) if self.defenses else None
 
     def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
@@ -144,20 +165,18 @@ class CustomGame(Game):
         counted_already = "init_bonus" in self._roots_of(self._initiative_bonus)
         return self._initiative, bonus + (0 if counted_already else self.stat(sheet, "init_bonus"))
 
-    def attack_cost(self, fight: Fight, sheet: Sheet, attack: Attack) -> Cost:
-        return price(self._cost, self._with_attack(sheet, attack)) if self._cost else {}
+    def cost(self, fight: Fight, who: Combatant, ability: Ability) -> Cost:
+        return price(self._cost, self._with_attack(who.sheet, ability.entry)) if self._cost else {}
 
-    def damage_dice(self, sheet: Sheet, attack: Attack, outcome: Outcome) -> Dice:
-        dice = super().damage_dice(sheet, attack, outcome)
-        if bonus := math.floor(self._damage_bonus(self._with_attack(sheet, attack))):
-            dice = replace(dice, modifier=dice.modifier + bonus)
-        return dice.twice() if outcome is Outcome.CRITICAL and self._damage.critical == "dice_twice" else dice
+    def damage_dice(self, strike: Strike) -> list[Dice]:
+        first, *others = super().damage_dice(strike)
+        bonus = math.floor(self._damage_bonus(self._with_attack(strike.source.sheet, strike.ability.entry)))
+        dice = [first + Dice((), bonus), *others]
+        is_twice = strike.outcome is Outcome.CRITICAL and self._damage.critical == "dice_twice"
+        return [each.twice() for each in dice] if is_twice else dice
 
-    def damage_dealt(self, rolled: int, outcome: Outcome) -> int:
-        if outcome is Outcome.MISS:
-            return rolled
-        doubled = outcome is Outcome.CRITICAL and self._damage.critical == "double"
-        return max(self._damage.minimum, rolled * 2 if doubled else rolled)
+    def damage_dealt(self, amounts: list[int], strike: Strike) -> list[int]:
+        return critical_and_least(amounts, strike.outcome, self._damage.critical == "double", self._damage.minimum)
 
 
 def _value(field: Field, values: Values) -> Any:

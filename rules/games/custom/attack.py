@@ -5,35 +5,31 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from rules.combat.strike import Strike
+from rules.combat import strikes
 from rules.dice.expressions import Dice
-from rules.engine.table import Roll, Throw
+from rules.engine import events
+from rules.engine.moments import Outcome, Strike, Verdict, When
+from rules.engine.play import Play, Wording
+from rules.engine.rolls import Roll
+from rules.engine.rules import Trigger
 from rules.errors import Refusal, listed
 from rules.games.custom import schema
 from rules.games.custom.declarations import at, dice_at, word_of
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
 from rules.model import figures
-from rules.model.encounter import Attack, Combatant, Sheet
-from rules.model.game import Outcome
+from rules.model.encounter import Combatant
+from rules.model.entries import Entry, Sheet
+from rules.model.tracks import Cost
 from rules.numbers import Number, shown, signed
-
-
-@dataclass(frozen=True)
-class Reaction:
-    key: str
-    rule: schema.ReactionRule
-    condition: Formula
-    cost: dict[str, Formula]
-    dice: Dice | None
-    bonus: Formula
-    against: Formula | None
 
 
 def read_cost(key: str, declared: dict[str, str], pools: list[str], vocabulary: Vocabulary) -> dict[str, Formula]:
     for name in declared:
         with at(f"{key}.{name[:40]}"):
             if name.lower() not in pools:
-                raise Refusal(f"this is an unknown pool; {f'use {listed(pools)}, or ' * bool(pools)}add it to [pools].")
+                raise Refusal(
+                    f"this is an unknown pool; {f'use {listed(pools)}, or ' if pools else ''}add it to [pools]."
+                )
     return {name.lower(): Formula(f"{key}.{name}", text, vocabulary) for name, text in declared.items()}
 
 
@@ -48,11 +44,11 @@ class AttackRules:
         file: schema.RulesFile,
         vocabulary: Vocabulary,
         sheet_values: Callable[[Sheet], dict[str, Any]],
-        attack_value: Callable[[Attack, str], Any],
+        attack_value: Callable[[Entry, str], Any],
     ) -> None:
         self._rule = rule = file.attack
         self._sheet_values, self._attack_value = sheet_values, attack_value
-        self._over = rule.direction == "over"
+        self.rolls_over = rule.direction == "over"
         self._dice = dice_at("attack.roll", rule.roll)
         for key in ("always_miss", "always_hit", "critical"):
             if any(not self._dice.least <= natural <= self._dice.most for natural in getattr(rule, key)):
@@ -68,9 +64,9 @@ class AttackRules:
         if len(file.reactions) > 8:
             raise Refusal("reactions: a game has at most 8.")
         pools = [name.lower() for name in file.pools]
-        self._reactions = [self._reaction(name, each, vocabulary, pools) for name, each in file.reactions.items()]
+        self.reactions = [self._reaction(name, each, vocabulary, pools) for name, each in file.reactions.items()]
 
-    def _reaction(self, name: str, rule: schema.ReactionRule, vocabulary: Vocabulary, pools: list[str]) -> Reaction:
+    def _reaction(self, name: str, rule: schema.ReactionRule, vocabulary: Vocabulary, pools: list[str]) -> "Reaction":
         with at("reactions"):
             key = f"reactions.{word_of(name)}"
         if rule.effect == "avoid" and (rule.roll is None) != (rule.against is None):
@@ -79,10 +75,11 @@ class AttackRules:
             raise Refusal(f'{key}: against and direction go only with effect = "avoid".')
         if rule.effect != "avoid" and not rule.roll and rule.bonus == "0":
             raise Refusal(f"{key}: give it a roll or a bonus.")
-        if rule.effect == "replace" and not self._over:
+        if rule.effect == "replace" and not self.rolls_over:
             raise Refusal(f'{key}.effect: "replace" needs an attack that rolls over; use "avoid" or "add".')
         with_roll = Vocabulary([*vocabulary.numbers, "roll"], vocabulary.words, vocabulary.open_ended)
         return Reaction(
+            self,
             word_of(name),
             rule,
             Formula(f"{key}.condition", rule.condition, vocabulary),
@@ -92,127 +89,162 @@ class AttackRules:
             Formula(f"{key}.against", rule.against, with_roll) if rule.against else None,
         )
 
-    def contest(self, strike: Strike) -> Outcome:
-        rule, vs = self._rule, strike.play.fight.game.targeted(strike.attack)
-        attacker = self._lookup(strike, strike.attacker, vs)
-        reaction = self._offer(strike, "attacked", vs)
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        rule, bonus = self._rule, math.floor(self._bonus(self.lookup(play, strike, strike.source)))
+        special = (*rule.always_miss, *rule.always_hit, *rule.critical)
+        return strikes.roll_to_hit(play, strike, self._dice, bonus, special, self.rolls_over)
 
-        # Rolling under, a bonus raises the number to stay under instead of the roll.
-        bonus = strike.bonus + math.floor(self._bonus(attacker))
-        roll = strike.roll_to_hit(self._dice, bonus if self._over else 0, high_is_good=self._over)
-        if roll.natural in rule.always_miss:
-            return strike.because(Outcome.MISS, f"natural {roll.natural}")
-        hit = Outcome.CRITICAL if roll.natural in rule.critical else Outcome.HIT
-        critical = ", a critical hit" if hit is Outcome.CRITICAL else ""
-        if roll.natural in rule.always_hit:
-            return strike.because(hit, f"natural {roll.natural}{critical}")
-
-        needed = None if self._is_unknown(strike, vs) else self._against(attacker) + (0 if self._over else bonus)
-        plain = vs is not None and self._against.text == "defense" and self._over
-        label = strike.label(vs) if vs and (plain or needed is None) else "a target of"
-        if reaction is None and self._hits(strike, roll, needed, label):
-            reaction = self._offer(strike, "hit", vs, roll)
-            if reaction is None:
-                return strike.against(hit, roll, label, _text(needed) + critical)
+    def judge(self, play: Play, strike: Strike) -> Strike:
+        rule, roll = self._rule, strike.attack_roll
+        for natural in filter(roll.shows, rule.always_miss):
+            return strikes.decided(strike, Outcome.MISS, f"natural {natural}")
+        for natural in filter(roll.shows, rule.always_hit):
+            if natural in rule.critical:
+                return strikes.decided(strike, Outcome.CRITICAL, f"natural {natural}, a critical hit")
+            return strikes.decided(strike, Outcome.HIT, f"natural {natural}")
+        needed, label = self._needed(play, strike)
+        reaction = next((each for each in self.reactions if each.key == strike.guard), None)
         if reaction is None:
-            return strike.against(Outcome.MISS, roll, label, needed)
-
-        verb = reaction.key.replace("_", " ")
+            return self._verdict(strike, self._hits(play, strike, needed, label), label, needed)
         if reaction.rule.effect == "avoid":
-            if reaction.rule.when == "attacked" and not self._hits(strike, roll, needed, label):
-                return strike.against(Outcome.MISS, roll, label, needed)
-            if self._avoids(strike, reaction, vs, roll):
-                return strike.because(Outcome.MISS, f"{roll}, avoided by the {verb}")
-            return strike.against(hit, roll, label, _text(needed) + critical)
-        answer = self._react(strike, reaction, vs, f"to {verb} {roll.total}")
+            return self._unless_avoided(play, strike, reaction, needed, label)
+        return self._against_reaction(play, strike, reaction, needed, label)
+
+    def _needed(self, play: Play, strike: Strike) -> tuple[Number | None, str]:
+        """What the roll is compared to, if that is known, and what to call it."""
+        names, vs = self._against.names, strike.vs
+        unknown = "defense" in names and vs and strikes.defense(play, strike) is None
+        if unknown or (strike.target.keeps_own_sheet and any(name.startswith("target.") for name in names)):
+            return None, strikes.label(play, vs) if vs else "defense"
+        needed = self._against(self.lookup(play, strike, strike.source))
+        if not self.rolls_over:  # a bonus raises the number to stay under
+            return needed + strike.bonus + strike.extra, "a target of"
+        return needed, strikes.label(play, vs) if vs and self._against.text == "defense" else "a target of"
+
+    def _hits(self, play: Play, strike: Strike, needed: Number | None, label: str) -> bool:
+        if needed is None:
+            return strikes.reported_hit(play, strike, label)
+        equal_is_high = (self._rule.ties == "attacker") == self.rolls_over
+        is_high = strike.attack_roll.reaches(math.ceil(needed) if equal_is_high else math.floor(needed) + 1)
+        return is_high == self.rolls_over
+
+    def _verdict(self, strike: Strike, hits: bool, label: str, needed: Number | None) -> Strike:
+        if hits and any(map(strike.attack_roll.shows, self._rule.critical)):
+            return strike._replace(verdict=Verdict(Outcome.CRITICAL, label=label, number=needed))
+        return strikes.compared(strike, hits, label, needed)
+
+    def _unless_avoided(
+        self, play: Play, strike: Strike, reaction: "Reaction", needed: Number | None, label: str
+    ) -> Strike:
+        was_judged_a_hit = reaction.when is When.HIT
+        if not was_judged_a_hit and not self._hits(play, strike, needed, label):
+            return self._verdict(strike, False, label, needed)
+        if strike.guard_roll is None:
+            roll, avoided = reaction.try_to_avoid(play, strike)
+            if avoided:
+                return strikes.decided(strike, Outcome.MISS, f"avoided by the {reaction.verb}")
+            strike = strike._replace(guard_roll=roll)
+        return self._verdict(strike, True, label, needed)
+
+    def _against_reaction(
+        self, play: Play, strike: Strike, reaction: "Reaction", needed: Number | None, label: str
+    ) -> Strike:
+        """Its total stands in for the number to beat, or makes that harder."""
+        answer = strike.guard_roll or reaction.roll(play, strike, f"to {reaction.verb} {strike.attack_roll.total}")
         if reaction.rule.effect == "replace":
-            needed, label = answer.total, f"the {verb}'s"
+            needed, label = answer.total + strike.raise_of(strike.vs or ""), f"the {reaction.verb}'s"
         elif needed is None:
             label = f"{label} {signed(answer.total)}"
         else:
-            needed += answer.total if self._over else -answer.total
-        hits = self._hits(strike, roll, needed, label)
-        strike.tell_reaction(verb, answer, worked=not hits)
-        return strike.against(hit if hits else Outcome.MISS, roll, label, _text(needed) + critical * hits)
+            needed += answer.total if self.rolls_over else -answer.total
+        hits = self._hits(play, strike, needed, label)
+        if strike.guard_roll is None:
+            play.tell(events.Guarded, strike.target, strike.source, reaction.verb, not hits, answer)
+        return self._verdict(strike._replace(guard_roll=answer), hits, label, needed)
 
-    def _is_unknown(self, strike: Strike, vs: str | None) -> bool:
-        names = self._against.names
-        if "defense" in names and vs and strike.defense(vs) is None:
-            return True
-        return strike.target.hp is None and any(name.startswith("target.") for name in names)
-
-    def _hits(self, strike: Strike, roll: Roll, needed: Number | None, label: str) -> bool:
-        if needed is None:
-            return strike.reported_hit(roll, "defense" if label == "a target of" else label)
-        if roll.total == needed:
-            return self._rule.ties == "attacker"
-        return (roll.total > needed) == self._over
-
-    def _offer(self, strike: Strike, when: str, vs: str | None, roll: Roll | None = None) -> Reaction | None:
-        """The first reaction that the target takes. There is at most one to an attack."""
-        for reaction in self._reactions:
-            defender = self._lookup(strike, strike.target, vs)
-            if reaction.rule.when == when and reaction.condition(defender):
-                offer, bonus = reaction.key.replace("_", " ").capitalize(), math.floor(reaction.bonus(defender))
-                if reaction.dice:
-                    offer += f", {reaction.dice.plus(bonus)}"
-                elif reaction.rule.effect != "avoid":
-                    offer += f", {signed(bonus)}"
-                if reaction.against and (roll or "roll" not in reaction.against.names):
-                    offer += f", {self._needed(strike, reaction, vs, roll)[2]}"
-                if roll:
-                    strike.play.tell("note", "{0} would hit {1}", roll, strike.target)
-                if strike.offer_reaction(reaction.key, offer, price(reaction.cost, defender), None if roll else vs):
-                    return reaction
-        return None
-
-    def _react(self, strike: Strike, reaction: Reaction, vs: str | None, purpose: str) -> Roll:
-        bonus = math.floor(reaction.bonus(self._lookup(strike, strike.target, vs)))
-        throw = Throw(f"{reaction.key}_roll", strike.target, reaction.dice or Dice(()), bonus, purpose, threshold=True)
-        return strike.roll(throw) if reaction.dice else throw.showing(0)
-
-    def _avoids(self, strike: Strike, reaction: Reaction, vs: str | None, attack_roll: Roll) -> bool:
-        verb = reaction.key.replace("_", " ")
-        if reaction.against is None:
-            strike.play.tell("block", "{0}'s {1} works", strike.target, verb)
-            return True
-        needed, over, needing = self._needed(strike, reaction, vs, attack_roll)
-        roll = self._react(strike, reaction, vs, f"to {verb}, {needing}")
-        worked = roll.total >= needed if over else roll.total <= needed
-        strike.tell_reaction(verb, roll, worked, f", {needing}")
-        return worked
-
-    def _needed(
-        self, strike: Strike, reaction: Reaction, vs: str | None, roll: Roll | None
-    ) -> tuple[Number, bool, str]:
-        """To avoid the attack: the number, whether to roll over it, and both in words."""
-        assert reaction.against
-        defender = self._lookup(strike, strike.target, vs)
-        needed = reaction.against(lambda name: roll.total if roll and name == "roll" else defender(name))
-        over = (reaction.rule.direction or self._rule.direction) == "over"
-        return needed, over, f"needing {shown(needed)} or {'more' if over else 'less'}"
-
-    def _lookup(self, strike: Strike, subject: Combatant, vs: str | None) -> Lookup:
+    def lookup(self, play: Play, strike: Strike, subject: Combatant) -> Lookup:
         """A name without a prefix belongs to `subject`."""
 
         def value(name: str) -> Any:
             who, (prefix, dot, rest) = subject, name.partition(".")
             if dot and prefix == "attack":
-                return self._attack_value(strike.attack, rest)
+                return self._attack_value(strike.ability.entry, rest)
             if dot and prefix != "has":
-                who, name = strike.attacker if prefix == "attacker" else strike.target, rest
+                who, name = strike.source if prefix == "attacker" else strike.target, rest
             elif name == "vs":
-                return vs
+                return strike.vs
             elif name == "defense":
-                who, name = strike.target, str(vs)
+                who, name = strike.target, str(strike.vs)
             if name.startswith("has."):
                 return any(each.name.replace(" ", "_") == name[4:] for each in who.conditions)
             found = self._sheet_values(who.sheet)[name]
-            is_defense = name in strike.play.fight.game.defense_by_name
-            return found + figures.modifier(who, name) if is_defense else found
+            if name not in play.fight.game.defense_by_name:
+                return found
+            return (
+                found + figures.modifier(play.fight, who, name) + (strike.raise_of(name) if who is strike.target else 0)
+            )
 
         return value
 
 
-def _text(needed: Number | None) -> str:
-    return "?" if needed is None else shown(needed)
+@dataclass(frozen=True, eq=False)
+class Reaction(Trigger[Strike]):
+    """Its formulas' names are the target's own."""
+
+    attack: AttackRules
+    key: str
+    rule: schema.ReactionRule
+    condition: Formula
+    prices: dict[str, Formula]
+    dice: Dice | None
+    bonus: Formula
+    against: Formula | None
+
+    @property
+    def when(self) -> When:  # type: ignore[override]
+        return When(self.rule.when)
+
+    def _lookup(self, play: Play, strike: Strike) -> Lookup:
+        return self.attack.lookup(play, strike, strike.target)
+
+    def applies(self, play: Play, owner: Combatant, moment: Strike) -> bool:
+        return not moment.guard and bool(self.condition(self._lookup(play, moment)))
+
+    def cost(self, play: Play, owner: Combatant, moment: Strike) -> Cost:
+        return price(self.prices, self._lookup(play, moment))
+
+    def wording(self, play: Play, owner: Combatant, moment: Strike) -> Wording:
+        offer, bonus = self.verb.capitalize(), math.floor(self.bonus(self._lookup(play, moment)))
+        if self.dice:
+            offer += f", {self.dice.plus(bonus)}"
+        elif self.rule.effect != "avoid":
+            offer += f", {signed(bonus)}"
+        if self.against and (moment.verdict or "roll" not in self.against.names):
+            offer += f", {self._needed(play, moment)[2]}"
+        return strikes.guard_wording(play, moment, owner.name, offer, self.verb)
+
+    def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
+        strike = moment._replace(guard=self.key)
+        return self.attack.judge(play, strike) if strike.verdict else strike
+
+    def roll(self, play: Play, strike: Strike, purpose: str) -> Roll:
+        bonus = math.floor(self.bonus(self._lookup(play, strike)))
+        return play.roll(f"{self.key}_roll", strike.target, self.dice or Dice(()), bonus, purpose)
+
+    def try_to_avoid(self, play: Play, strike: Strike) -> tuple[Roll | None, bool]:
+        if self.against is None:
+            play.tell(events.Guarded, strike.target, strike.source, self.verb, True)
+            return None, True
+        needed, over, needing = self._needed(play, strike)
+        roll = self.roll(play, strike, f"to {self.verb}, {needing}")
+        worked = roll.reaches(math.ceil(needed)) if over else not roll.reaches(math.floor(needed) + 1)
+        play.tell(events.Guarded, strike.target, strike.source, self.verb, worked, roll, needing)
+        return roll, worked
+
+    def _needed(self, play: Play, strike: Strike) -> tuple[Number, bool, str]:
+        """To avoid the attack: the number, whether to roll over it, and both in words."""
+        assert self.against
+        defender = self._lookup(play, strike)
+        needed = self.against(lambda name: strike.attack_roll.total if name == "roll" else defender(name))
+        over = self.rule.direction == "over" if self.rule.direction else self.attack.rolls_over
+        return needed, over, f"needing {shown(needed)} or {'more' if over else 'less'}"

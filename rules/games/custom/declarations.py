@@ -9,32 +9,20 @@ from typing import Any
 
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import Refusal, listed, quoted
-from rules.model.encounter import Item
+from rules.model.entries import Item
 from rules.model.fields import Field, Fields, Kind, changed, choice, flag
-from rules.model.game import COMMON_ATTACK_FIELDS, COMMON_STATS, RARER_ATTACK_FIELDS, RARER_STATS
 from rules.text import clean, clean_name, fold, printable
 
 MOST_NAMES = 200
-# Words that commands, formulas or roster files give a meaning of their own.
+# Words that commands, formulas or roster files give a meaning of their own. No word is ever added, since released
+# files may use it: a file's own meaning of a newer word wins.
 _RESERVED = {
-    *(each.name for each in (*COMMON_STATS, *RARER_STATS, *COMMON_ATTACK_FIELDS, *RARER_ATTACK_FIELDS)),
+    *("hp", "max_hp", "init", "init_bonus", "gear", "reduction", "resist", "immune", "vulnerable", "auto", "note"),
+    *("bonus", "damage", "type", "miss", "once"),
     *("name", "count", "side", "party", "foe", "hidden", "group", "marker", "force", "like", "slot", "until", "of"),
     *("with", "by", "adv", "dis", "vs", "attack", "attacker", "target", "defense", "roll", "has", "true", "false"),
-    *(
-        "min",
-        "max",
-        "abs",
-        "floor",
-        "ceil",
-        "round",
-        "temp_hp",
-        "hp_dice",
-        "own_gear",
-        "bench",
-        "benched",
-        "damage_taken",
-        "init_group",
-    ),
+    *("min", "max", "abs", "floor", "ceil", "round"),
+    *("temp_hp", "hp_dice", "own_gear", "bench", "benched", "damage_taken", "init_group"),
     *keyword.kwlist,
 }
 

@@ -58,7 +58,7 @@ class Gear:
 @dataclass
 class PoolRule:
     size: str
-    refill: Annotated[Literal["turn", "round", "fight", "never"], _ANY_CASE] = "turn"
+    refill: Annotated[Literal["turn", "round", "fight", "short", "long", "never"], _ANY_CASE] = "turn"
 
 
 @dataclass

@@ -1,24 +1,42 @@
 """Markhor Spire: a d24 against a Block or Dodge Rate, in exact decimals."""
 
-from rules.combat.strike import Strike
+from types import MappingProxyType
+
+from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import D24, Dice
+from rules.engine.moments import Outcome as Outcome
+from rules.engine.moments import Strike
+from rules.engine.moments import When as When
+from rules.engine.play import Play
+from rules.engine.play import Wording as Wording
+from rules.engine.rules import GameCommand as GameCommand
+from rules.engine.rules import Trigger as Trigger
+from rules.engine.rules import critical_and_least as critical_and_least
+from rules.engine.triggers import Aftermath
 from rules.games.markhor import attack, gear
-from rules.model.encounter import Attack, Fight, Item, Sheet
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Kind, flag, whole
-from rules.model.game import Cost, Defense, Derived, Game, Outcome, Part, Pool
+from rules.model.game import Defense, Derived, Summand
+from rules.model.game import Forms as Forms
+from rules.model.game import Game as Game
+from rules.model.tracks import REACTIONS as REACTIONS
+from rules.model.tracks import Cost, simple_track
+from rules.model.tracks import Track as Track
 
 BASE_RATE = 4
 BASE_ACTIONS = 3
 
 
-class Markhor(Game):
+class Markhor(Ruleset):
     key = "markhor"
     title = "Markhor Spire"
     defenses = (
         Defense("block", "Block", "Block", ("stalwart",), Kind.DECIMAL),
         Defense("dodge", "Dodge", "Dodge", ("reflex",), Kind.DECIMAL),
     )
-    pools = (Pool("actions", "Act", "turn", ("actions",)),)
+    pools = (simple_track("actions", "Act", "turn"),)
     slots = tuple(gear.SHARES)
     catalogue = gear.CATALOGUE
     own_stats = (
@@ -32,9 +50,11 @@ class Markhor(Game):
         whole("actions", "actions a turn, if not Stamina + 3", None, least=0),
         flag("trained", "may wear Heavy and Tank armor"),
     )
-    own_attack_fields = attack.FIELDS
+    own_ability_fields = attack.FIELDS
     own_gear_fields = gear.FIELDS
     own_house_rules = (attack.WHO_CHOOSES,)
+    save_dice = D24
+    reaction_cost = MappingProxyType({"actions": 1})
     sample = """
         gear Iron Helm slot=helm weight=thick material=2
         gear Iron Plate slot=torso weight=heavy material=2.6 reduction=1
@@ -51,25 +71,31 @@ class Markhor(Game):
     """
 
     def derive(self, sheet: Sheet) -> Derived:
-        block = [Part(BASE_RATE), Part(self.stat(sheet, "stalwart"), "Stalwart")]
-        block += [Part(gear.block(item), item.name, from_gear=True) for item in sheet.gear]
-        dodge = [Part(BASE_RATE), Part(self.stat(sheet, "reflex"), "Reflex")]
+        block = [Summand(BASE_RATE), Summand(self.stat(sheet, "stalwart"), "Stalwart")]
+        block += [Summand(gear.block(item), item.name, from_gear=True) for item in sheet.gear]
+        dodge = [Summand(BASE_RATE), Summand(self.stat(sheet, "reflex"), "Reflex")]
         if heaviest := max(sheet.gear, key=gear.weight, default=None):
-            dodge.append(Part(-gear.weight(heaviest).dodge_penalty, heaviest.name, from_gear=True))
+            dodge.append(Summand(-gear.weight(heaviest).dodge_penalty, heaviest.name, from_gear=True))
         actions = sheet.stats.get("actions", max(0, self.stat(sheet, "stamina") + BASE_ACTIONS))
         reduction = sum(item.fields.get("reduction", 0) for item in sheet.gear)
         return Derived({"block": block, "dodge": dodge}, {"actions": actions}, reduction=reduction)
 
-    def contest(self, strike: Strike) -> Outcome:
-        return attack.contest(strike)
+    def aim(self, play: Play, strike: Strike, aftermath: Aftermath[Strike]) -> Strike:
+        return attack.choose_rate(play, strike, aftermath)
 
-    def targeted(self, attack: Attack) -> str | None:
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        return attack.roll_to_hit(play, strike)
+
+    def judge(self, play: Play, strike: Strike) -> Strike:
+        return attack.judge(play, strike)
+
+    def targeted(self, attack: Entry) -> str | None:
         return attack.fields.get("vs")
 
     def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
         return D24, self.stat(sheet, "init_bonus")
 
-    def attack_cost(self, fight: Fight, sheet: Sheet, attack: Attack) -> Cost:
+    def cost(self, fight: Fight, who: Combatant, ability: Ability) -> Cost:
         return {"actions": 1} if fight.round else {}
 
     def swap_cost(self, fight: Fight, pieces: int) -> Cost:

@@ -1,11 +1,14 @@
 """Markhor Spire's hitroll against Block or Dodge, and its d10 tie-break."""
 
-from rules.combat.strike import Strike
+from rules.combat import strikes
 from rules.dice.expressions import D10, D24
-from rules.engine.table import Throw
+from rules.engine import events
+from rules.engine.moments import Strike
+from rules.engine.play import Choice, Future, Play, Wording
+from rules.engine.rolls import Throw
+from rules.engine.triggers import Aftermath
 from rules.model.fields import choice
-from rules.model.game import Outcome
-from rules.numbers import shown
+from rules.numbers import Number, shown
 
 RATES = ("block", "dodge")
 FIELDS = (
@@ -15,46 +18,55 @@ FIELDS = (
 WHO_CHOOSES = choice("defense_choice", "who picks Block or Dodge", ("defender", "attacker"), "defender")
 _PHYSICAL_SKILLS = {"block": "might", "dodge": "coordination"}
 _OTHER_SKILLS = {"block": "ingenuity", "dodge": "imagination"}
-_UNLABELLED = dict.fromkeys(RATES, "")
 
 
-def contest(strike: Strike) -> Outcome:
-    vs = strike.attack.fields.get("vs") or _choose_rate(strike)
-    roll = strike.roll_to_hit(D24, _hitroll_bonus(strike, vs))
-    rate = strike.defense(vs)
-    if rate is None:
-        hits = strike.reported_hit(roll, strike.label(vs))
-    else:
-        whole_number, decimal = divmod(rate.numerator * 10 // rate.denominator, 10)
-        if roll.total == whole_number and decimal:
-            purpose = f"to break the tie with {strike.label(vs)} {shown(rate)}, needing more than {decimal}"
-            tiebreak = strike.roll(Throw("tiebreak", strike.attacker, D10, 0, purpose, plain=True, threshold=True))
-            strike.play.tell("note", "Tie-break: {0}, needing more than {1}", tiebreak, decimal)
-            hits = tiebreak.total > decimal
-        else:
-            hits = roll.total >= whole_number
-    if not hits and vs == "block":
-        strike.play.tell("block", "{0}'s armor holds", strike.target)
-    return strike.against(Outcome.HIT if hits else Outcome.MISS, roll, strike.label(vs), rate)
+def choose_rate(play: Play, strike: Strike, aftermath: Aftermath[Strike]) -> Strike:
+    if strike.vs:
+        return strike
+    if strike.target.down:
+        return strike._replace(vs="block")
+    attacker_picks = play.fight.game.house["defense_choice"] == "attacker"
+    who = strike.source if attacker_picks else strike.target
+
+    def wording() -> Wording:
+        on_block, on_dodge = (D24.plus(strikes.bonus(play, strike) + _skill_and_gear(strike, rate)) for rate in RATES)
+        text = f"Block or Dodge? The hitroll is {on_block} against Block, {on_dodge} against Dodge."
+        labels = {rate: strikes.defense_text(play, strike, rate) for rate in RATES}
+        return Wording(f"{who.name} chooses", text, labels, "both" if attacker_picks else "hit")
+
+    futures = {rate: [Future(aftermath, strike._replace(vs=rate))] for rate in RATES}
+    rate = play.table.choose(Choice("defense", who, RATES, wording, play, "block", futures, attacker_picks))
+    return strike._replace(vs=rate)
 
 
-def _hitroll_bonus(strike: Strike, vs: str) -> int:
-    sheet = strike.attacker.sheet
-    skills = _PHYSICAL_SKILLS if strike.attack.fields.get("kind", "physical") == "physical" else _OTHER_SKILLS
-    bonus: int = strike.bonus + sheet.stats.get(skills[vs], 0)
-    for item in sheet.gear:
-        bonus += item.fields.get("attack", 0)
+def roll_to_hit(play: Play, strike: Strike) -> Strike:
+    assert strike.vs
+    return strikes.roll_to_hit(play, strike, D24, _skill_and_gear(strike, strike.vs))
+
+
+def _skill_and_gear(strike: Strike, vs: str) -> int:
+    sheet = strike.source.sheet
+    skills = _PHYSICAL_SKILLS if strike.ability.fields.get("kind", "physical") == "physical" else _OTHER_SKILLS
+    bonus: int = sheet.stats.get(skills[vs], 0) + sum(item.fields.get("attack", 0) for item in sheet.gear)
     return bonus
 
 
-def _choose_rate(strike: Strike) -> str:
-    if strike.target.down:
-        return "block"
-    attacker_picks = strike.play.fight.game.house["defense_choice"] == "attacker"
-    who = strike.attacker if attacker_picks else strike.target
-    options, text = _UNLABELLED, ""
-    if strike.play.events is not None:
-        options = {rate: strike.defense_text(rate) for rate in RATES}
-        on_block, on_dodge = (D24.plus(_hitroll_bonus(strike, rate)) for rate in RATES)
-        text = f"Block or Dodge? The hitroll is {on_block} against Block, {on_dodge} against Dodge."
-    return strike.choose("defense", who, f"{who.name} chooses", text, options, "block")
+def judge(play: Play, strike: Strike) -> Strike:
+    assert strike.vs
+    rate, label = strikes.defense(play, strike), strikes.label(play, strike.vs)
+    hits = strikes.reported_hit(play, strike, label) if rate is None else _beats(play, strike, label, rate)
+    if not hits and strike.vs == "block":
+        play.tell(events.Remark, "'s armor holds", strike.target, "block")
+    return strikes.compared(strike, hits, label, rate)
+
+
+def _beats(play: Play, strike: Strike, label: str, rate: Number) -> bool:
+    whole_number, decimal = divmod(rate.numerator * 10 // rate.denominator, 10)
+    if not strike.attack_roll.reaches(whole_number):
+        return False
+    if not decimal or strike.attack_roll.reaches(whole_number + 1):
+        return True
+    purpose = f"to break the tie with {label} {shown(rate)}, needing more than {decimal}"
+    tiebreak = play.throw(Throw("tiebreak", strike.source, D10, purpose=purpose, plain=True))
+    play.tell(events.Rolled, "Tie-break", tiebreak, f"needing more than {decimal}")
+    return tiebreak.reaches(decimal + 1)

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rules.errors import Refusal
-from rules.model.encounter import Item
+from rules.model.entries import Item
 from rules.model.fields import Field, Kind, choice, whole
 from rules.numbers import Number, exact, shown, signed
 

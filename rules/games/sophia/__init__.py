@@ -1,16 +1,35 @@
 """Sophia's Children: AC against the mundane, SR against the extraordinary, and Action Points."""
 
+from collections.abc import Iterable
 from types import MappingProxyType
+from typing import Any
 
-from rules.combat.strike import Strike
+from rules.combat import strikes
+from rules.combat.ruleset import Ruleset
+from rules.dice.expressions import D20
+from rules.engine.moments import Outcome as Outcome
+from rules.engine.moments import Strike
+from rules.engine.moments import When as When
+from rules.engine.play import Play
+from rules.engine.play import Wording as Wording
+from rules.engine.rules import GameCommand as GameCommand
+from rules.engine.rules import Trigger
+from rules.engine.rules import critical_and_least as critical_and_least
+from rules.engine.triggers import Aftermath as Aftermath
 from rules.games.sophia import attack as attacks
 from rules.games.sophia import gear, points
-from rules.model.encounter import Attack, Fight, Item, Sheet
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import whole
-from rules.model.game import REACTIONS, Cost, Defense, Derived, Forms, Game, Outcome, Part
+from rules.model.game import Defense, Derived, Forms, Summand
+from rules.model.game import Game as Game
+from rules.model.tracks import REACTIONS, Cost
+from rules.model.tracks import Track as Track
+from rules.model.tracks import simple_track as simple_track
 
 
-class Sophia(Game):
+class Sophia(Ruleset):
     key = "sophia"
     title = "Sophia's Children"
     defenses = (Defense("ac", "AC", "AC", ("agility",)), Defense("sr", "SR", "SR", ("intellect",)))
@@ -25,7 +44,7 @@ class Sophia(Game):
         whole("dodge_chance", "the chance to Dodge, in percent"),
         whole("reactions", "reactions a round", 1, least=0),
     )
-    own_attack_fields = attacks.FIELDS
+    own_ability_fields = attacks.FIELDS
     own_gear_fields = gear.FIELDS
     own_house_rules = (whole("base_defense", "what AC and SR start from", 10),)
     commands = points.COMMANDS
@@ -53,11 +72,11 @@ class Sophia(Game):
         armor, defenses = gear.armor(sheet), {}
         for defense in self.defenses:
             (stat,) = defense.stats
-            score = Part(self.stat(sheet, stat), stat.title())
+            score = Summand(self.stat(sheet, stat), stat.title())
             if gear.is_super_heavy(armor) and score.value > 0:
-                score = Part(score.value // 2, f"half {score.label}")
-            worn = Part(armor.fields.get(defense.name, 0), armor.name, from_gear=True)
-            defenses[defense.name] = [Part(self.house["base_defense"]), score, worn]
+                score = Summand(score.value // 2, f"half {score.label}")
+            worn = Summand(armor.fields.get(defense.name, 0), armor.name, from_gear=True)
+            defenses[defense.name] = [Summand(self.house["base_defense"]), score, worn]
         chance = gear.dodge_chance(sheet)
         return Derived(
             defenses,
@@ -68,20 +87,23 @@ class Sophia(Game):
             notes=[f"Dodge {chance}%"] if chance > 0 else [],
         )
 
-    def contest(self, strike: Strike) -> Outcome:
-        return attacks.contest(strike)
+    def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
+        return [attacks.Dodge()] if gear.dodge_chance(sheet) > 0 else []
 
-    def targeted(self, attack: Attack) -> str:
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        return strikes.roll_to_hit(play, strike, D20)
+
+    def targeted(self, attack: Entry) -> str:
         return attacks.targeted(attack)
 
-    def attack_fault(self, attack: Attack) -> str | None:
+    def attack_fault(self, attack: Entry) -> str | None:
         return attacks.fault(attack)
 
-    def forms(self, attack: Attack) -> Forms | None:
-        return attacks.incantations(attack) if attack.fields.get("spell") else None
+    def forms(self, ability: Entry) -> Forms | None:
+        return attacks.incantations(ability) if ability.fields.get("spell") else None
 
-    def attack_cost(self, fight: Fight, sheet: Sheet, attack: Attack) -> Cost:
-        return points.COST_BY_TIER[attacks.tier(attack)]
+    def cost(self, fight: Fight, who: Combatant, ability: Ability) -> Cost:
+        return points.COST_BY_TIER[attacks.tier(ability.entry)]
 
     def check_item(self, item: Item) -> None:
         gear.check(item)

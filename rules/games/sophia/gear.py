@@ -1,7 +1,7 @@
 """Armor in Sophia's Children: one complete set at a time."""
 
 from rules.errors import Refusal
-from rules.model.encounter import Item, Sheet
+from rules.model.entries import Item, Sheet
 from rules.model.fields import choice, whole
 from rules.numbers import signed
 

@@ -1,16 +1,35 @@
 """Trinity: four defenses, armor that guards two of them, and shields that block as a reaction."""
 
-from rules.combat.strike import Strike
+from collections.abc import Iterable
+from typing import Any
+
+from rules.combat.ruleset import Ruleset
+from rules.engine.moments import Outcome as Outcome
+from rules.engine.moments import Strike, When
+from rules.engine.play import Play
+from rules.engine.play import Wording as Wording
+from rules.engine.rules import GameCommand as GameCommand
+from rules.engine.rules import Trigger, critical_and_least
+from rules.engine.triggers import Aftermath as Aftermath
 from rules.errors import Refusal, listed
 from rules.games.trinity import attack, gear, stats
-from rules.model.encounter import Attack, Item, Sheet
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import choice, flag
-from rules.model.game import REACTIONS, Derived, Game, Outcome, Part
+from rules.model.game import Defense as Defense
+from rules.model.game import Derived, Summand
+from rules.model.game import Forms as Forms
+from rules.model.game import Game as Game
+from rules.model.tracks import REACTIONS
+from rules.model.tracks import Cost as Cost
+from rules.model.tracks import Track as Track
+from rules.model.tracks import simple_track as simple_track
 
 _NAMES = [defense.name for defense in stats.DEFENSES]
 
 
-class Trinity(Game):
+class Trinity(Ruleset):
     key = "trinity"
     title = "Trinity"
     defenses = stats.DEFENSES
@@ -19,8 +38,8 @@ class Trinity(Game):
     catalogue = gear.CATALOGUE
     own_stats = stats.STATS
     own_gear_fields = gear.FIELDS
-    own_attack_fields = (
-        choice("vs", "the defense attacked (required)", _NAMES),
+    own_ability_fields = (
+        choice("vs", "the defense attacked (required for a roll to hit)", _NAMES),
         flag("two_handed", "cannot be used with a heavy shield"),
     )
     own_house_rules = (
@@ -28,7 +47,7 @@ class Trinity(Game):
         choice("critical", "a natural 20 is only noted, or doubles the damage", ("note", "double"), "note"),
     )
     wear_flags = (flag("attuned", "the wearer is attuned to this Force item"),)
-    default_attack = Attack("Strike", {"vs": "reflex"})
+    default_attack = Entry("Strike", {"vs": "reflex"})
     sample = """
         add Ana party hp=24 init=14 fort_save=2 fort_mod=1 ref_save=1 ref_mod=2 will_save=2 det_save=3
         set Ana gear=Fullplate,Heavy Shield
@@ -48,34 +67,37 @@ class Trinity(Game):
         defenses = {}
         for defense in self.defenses:
             save, ability = (self.stat(sheet, name) for name in defense.stats)
-            defenses[defense.name] = [Part(stats.BASE_DEFENSE), Part(save, "save"), Part(ability, "ability")]
+            defenses[defense.name] = [Summand(stats.BASE_DEFENSE), Summand(save, "save"), Summand(ability, "ability")]
         for item in sheet.gear:
             if not gear.is_shield(item):
                 for name, bonus in gear.armor_bonuses(sheet, item).items():
-                    defenses[name].append(Part(bonus, item.name, from_gear=True))
+                    defenses[name].append(Summand(bonus, item.name, from_gear=True))
         return Derived(defenses, {"reactions": self.stat(sheet, "reactions")})
 
-    def contest(self, strike: Strike) -> Outcome:
-        return attack.contest(strike)
+    def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
+        return [attack.Block(When(self.house["block_timing"]))] if gear.wielded_shield(sheet) else []
 
-    def targeted(self, attack: Attack) -> str | None:
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        return attack.roll_to_hit(play, strike)
+
+    def judge(self, play: Play, strike: Strike) -> Strike:
+        return attack.judge(play, strike)
+
+    def targeted(self, attack: Entry) -> str | None:
         return attack.fields.get("vs")
 
-    def attack_fault(self, attack: Attack) -> str | None:
+    def attack_fault(self, attack: Entry) -> str | None:
         if "vs" not in attack.fields:
             raise Refusal(f"{attack.name} needs a defense to attack; add vs={listed(_NAMES)}.")
         return None
 
-    def hindrance(self, sheet: Sheet, attack: Attack) -> str | None:
-        if attack.fields.get("two_handed") and (shield := gear.wielded_shield(sheet)) and shield.takes_hand:
-            return f"needs both hands for {attack.name}, and {shield.name} takes one"
+    def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:
+        if ability.fields.get("two_handed") and (shield := gear.wielded_shield(who.sheet)) and shield.takes_hand:
+            return f"needs both hands for {ability.name}, and {shield.name} takes one"
         return None
 
-    def damage_dealt(self, rolled: int, outcome: Outcome) -> int:
-        if outcome is Outcome.MISS:
-            return rolled
-        doubled = outcome is Outcome.CRITICAL and self.house["critical"] == "double"
-        return max(1, rolled * 2 if doubled else rolled)
+    def damage_dealt(self, amounts: list[int], strike: Strike) -> list[int]:
+        return critical_and_least(amounts, strike.outcome, self.house["critical"] == "double", least=1)
 
     def check_item(self, item: Item) -> None:
         gear.check(item)

@@ -1,56 +1,76 @@
 """Trinity's attack roll and shield block."""
 
-from rules.combat.strike import Strike
+from rules.combat import strikes
 from rules.dice.expressions import D20
-from rules.engine.table import Throw
-from rules.games.trinity.gear import wielded_shield
+from rules.engine import events
+from rules.engine.moments import Outcome, Strike, When
+from rules.engine.play import Play, Wording
+from rules.engine.rules import Trigger
+from rules.games.trinity.gear import Shield, wielded_shield
 from rules.model import figures
-from rules.model.game import Outcome
+from rules.model.encounter import Combatant
+from rules.model.tracks import Cost
 from rules.numbers import added
 
 
-def contest(strike: Strike) -> Outcome:
-    vs = strike.attack.fields["vs"]
-    house = strike.play.fight.game.house
-    waits_for_hit = house["block_timing"] == "hit"
-    block_bonus = None if waits_for_hit else _offer_block(strike, vs, rolled=False)
-
-    roll = strike.roll_to_hit(D20, strike.bonus)
-    if roll.natural == 1:
-        return strike.because(Outcome.MISS, "natural 1")
-    if roll.natural == 20:
-        doubled = ", double damage" if house["critical"] == "double" else ""
-        return strike.because(Outcome.CRITICAL, f"natural 20, a critical threat{doubled}")
-
-    if block_bonus is None:
-        defense = strike.defense(vs)
-        hits = strike.reported_hit(roll, strike.label(vs)) if defense is None else roll.total >= defense
-        if hits and waits_for_hit:
-            strike.play.tell("note", "{0} would hit {1}", roll, strike.target)
-            block_bonus = _offer_block(strike, vs, rolled=True)
-        if block_bonus is None:
-            return strike.against(Outcome.HIT if hits else Outcome.MISS, roll, strike.label(vs), defense)
-
-    # The block stands in for the defense, even if it is worse, and the attacker wins a tie.
-    block = strike.roll(Throw("block_roll", strike.target, D20, block_bonus, f"to block {roll.total}", threshold=True))
-    hits = roll.total >= block.total
-    strike.tell_reaction("block", block, worked=not hits)
-    return strike.against(Outcome.HIT if hits else Outcome.MISS, roll, "the block's", block.total)
+def roll_to_hit(play: Play, strike: Strike) -> Strike:
+    return strikes.roll_to_hit(play, strike, D20, special=(1, 20))
 
 
-def _offer_block(strike: Strike, vs: str, rolled: bool) -> int | None:
-    """What the target adds to the block roll, if they block."""
+def judge(play: Play, strike: Strike) -> Strike:
+    roll = strike.attack_roll
+    if roll.shows(1):
+        return strikes.decided(strike, Outcome.MISS, "natural 1")
+    if roll.shows(20):
+        doubled = ", double damage" if play.fight.game.house["critical"] == "double" else ""
+        return strikes.decided(strike, Outcome.CRITICAL, f"natural 20, a critical threat{doubled}")
+    if strike.guard:
+        return _against_the_block(play, strike)
+    return strikes.against_defense(play, strike)
+
+
+def _against_the_block(play: Play, strike: Strike) -> Strike:
+    """The block stands in for the defense, even if it is worse, and the attacker wins a tie."""
+    terms, total = _block_terms(play, strike), strike.attack_roll.total
+    if strike.guard_roll is None:
+        block = play.roll("block_roll", strike.target, D20, sum(terms.values()), f"to block {total}")
+        strike = strike._replace(guard_roll=block, guard_bonus=sum(terms.values()))
+        play.tell(events.Guarded, strike.target, strike.source, "block", block.reaches(total + 1), block)
+    assert strike.guard_roll
+    block = strike.guard_roll.plus(sum(terms.values()) - strike.guard_bonus)  # a reaction may have raised it since
+    return strikes.compared(strike, not block.reaches(total + 1), "the block's", block)
+
+
+def _shield(who: Combatant) -> Shield:
+    shield = wielded_shield(who.sheet)
+    assert shield
+    return shield
+
+
+def _block_terms(play: Play, strike: Strike) -> dict[str, int]:
+    """What the target adds to the block roll."""
+    assert strike.vs
     target = strike.target
-    shield = wielded_shield(target.sheet)
-    if shield is None:
-        return None
-    save, ability = (target.sheet.stats.get(stat, 0) for stat in strike.play.fight.game.defense_by_name[vs].stats)
-    conditions = int(figures.modifier(target, vs))
-    bonus = int(save + shield.bonus + ability + conditions)
-    offer = f"Block with {shield.name}, {D20.plus(bonus)}"
-    if not strike.offer_reaction("block", offer, {"reactions": shield.reactions}, None if rolled else vs):
-        return None
-    parts = {"shield": shield.bonus, "save": save, "ability": ability, "conditions": conditions}
-    working = "".join(f"{added(value)} {label}" for label, value in parts.items() if value)
-    strike.play.tell("note", "{0} raises {1}: d20{2}", target, shield.name, working)
-    return bonus
+    save, ability = (target.sheet.stats.get(stat, 0) for stat in play.fight.game.defense_by_name[strike.vs].stats)
+    conditions = int(figures.modifier(play.fight, target, strike.vs) + strike.raise_of(strike.vs))
+    return {"shield": _shield(target).bonus, "save": save, "ability": ability, "conditions": conditions}
+
+
+class Block(Trigger[Strike]):
+    key = "block"
+
+    def __init__(self, when: When) -> None:
+        self.when = when
+
+    def cost(self, play: Play, owner: Combatant, moment: Strike) -> Cost:
+        return {"reactions": _shield(owner).reactions}
+
+    def wording(self, play: Play, owner: Combatant, moment: Strike) -> Wording:
+        offer = f"Block with {_shield(owner).name}, {D20.plus(sum(_block_terms(play, moment).values()))}"
+        return strikes.guard_wording(play, moment, owner.name, offer, "block")
+
+    def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
+        working = "".join(f"{added(value)} {label}" for label, value in _block_terms(play, moment).items() if value)
+        play.tell(events.Remark, f" raises {_shield(owner).name}: d20{working}", owner)
+        strike = moment._replace(guard=self.key)
+        return judge(play, strike) if strike.verdict else strike

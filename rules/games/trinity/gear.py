@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.errors import Refusal
-from rules.model.encounter import Item, Sheet
+from rules.model.entries import Item, Sheet
 from rules.model.fields import choice, whole
 
 PRIMARY_BONUS, SECONDARY_BONUS = 6, 3

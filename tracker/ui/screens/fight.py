@@ -2,7 +2,8 @@
 
 from itertools import islice
 
-from rules.engine.table import Choice, Throw
+from rules.engine.play import Choice
+from rules.engine.rolls import Throw
 from rules.errors import Refusal, quoted
 from rules.model.encounter import Combatant, Fight
 from rules.text import counted
@@ -138,7 +139,7 @@ class FightScreen(Screen):
     def _history(self) -> list[str]:
         if self._past is None:
             recent = islice(self.controller.ledger.history.newest_first(), _RECALLED)
-            self._past = list(dict.fromkeys(action.line for action in recent if " " in action.line))[::-1]
+            self._past = list(dict.fromkeys(step.line for step in recent if " " in step.line))[::-1]
         return self._past
 
     def open_line(self, text: str) -> None:
@@ -268,11 +269,9 @@ class FightScreen(Screen):
         self.shell.next_theme()
 
     def _do_fights(self) -> None:
-        from tracker.ui.screens.fights import FightsScreen
-
         if self.shell.may_leave():
             self.shell.close_all()
-            self.shell.push(FightsScreen(self.shell))
+            self.shell.push(self.shell.home(self.shell))
 
     def _do_quit(self) -> None:
         self.shell.quit()

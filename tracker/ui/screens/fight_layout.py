@@ -16,6 +16,7 @@ _WIDE = 110
 _ALL, _SHEET, _LOG, _ROSTER = ZOOMS = range(4)
 _FOOTER = (
     *("next", "attack", "damage", "heal", "condition", "equip", "add", "undo", "command", "quit", "edit"),
+    *("use", "save"),
     *("mark", "forecast", "library", "help"),
 )
 

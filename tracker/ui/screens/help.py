@@ -27,7 +27,8 @@ def help_screen(shell: Shell, game: Game) -> Pager:
     lines += [f"{each.usage}\t{each.about}" for each in commands(game).values()]
     sections = {
         "Stats, for add and set": game.stats,
-        "Attack fields, for weapon, attack and add": game.attack_fields,
+        "Ability fields, for weapon, ability, attack, use, save and add": game.ability_fields,
+        "Reaction fields": game.reaction_fields,
         "Gear fields": game.gear_fields,
         "What a condition can do": game.effect_fields,
         "House rules": game.house_rules,

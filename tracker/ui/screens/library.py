@@ -8,7 +8,7 @@ from rules.errors import Refusal
 from rules.model import figures
 from rules.model.encounter import Combatant, FightState
 from rules.text import clean_name, fold
-from tracker.commands.actions import SIDE
+from tracker.commands.roster import SIDE
 from tracker.fight.session import Session
 from tracker.language.words import quote
 from tracker.storage.folder import blank
@@ -21,8 +21,10 @@ from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.cursor import Cursor
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.sheet import sheet_lines
+from tracker.views import describing
 
 _DETAIL_ROWS = 6
+_VERBS = {"creatures": "add", "gear": "equip", "effects": "condition"}
 _EMPTY = "Nothing is kept yet. Ctrl+N makes a sheet here; in a fight, K keeps the one under the cursor."
 
 
@@ -63,8 +65,9 @@ class LibraryScreen(Screen):
         chosen = names[self._cursor.index] if names else None
         detail = [rule(chosen, width), *self._detail(chosen, width)] if chosen else []
         tabs = tuple((f" {each} ", "caret" if each == self._shelf else "dim") for each in SHELVES)
-        keys = [("Enter", "use")] * bool(self._open_line) + [("^N", "new"), ("^E", "edit")]
-        keys += [("^T", "attacks")] * (self._shelf == "creatures") + [
+        keys = [("Enter", "use")] if self._open_line else []
+        keys += [("^N", "new"), ("^E", "edit"), *([("^T", "attacks")] if self._shelf == "creatures" else [])]
+        keys += [
             ("Del", "delete"),
             ("^Z", "undo"),
             ("Tab", "shelf"),
@@ -84,6 +87,9 @@ class LibraryScreen(Screen):
             if self._shelf == "gear":
                 item = self._library.item(name)
                 return self._game.describe_item(item) if item else ""
+            if self._shelf == "effects":
+                effect = self._library.effect(name)
+                return describing.effect(self._game, effect) if effect else ""
             who = self._creature(name)
         except Refusal as refusal:
             return str(refusal)
@@ -116,9 +122,9 @@ class LibraryScreen(Screen):
         elif key == "ctrl+y":
             self.shell.say(f"Redone. The library has {self._library.take_back(redo=True)}.")
         elif key == "tab":
-            self._shelf, self._cursor.index = "gear" if self._shelf == "creatures" else "creatures", 0
+            self._shelf, self._cursor.index = SHELVES[(SHELVES.index(self._shelf) + 1) % len(SHELVES)], 0
         elif key == "enter" and self._open_line:
-            line = f"{'add' if self._shelf == 'creatures' else 'equip'} {quote(self._chosen())} "
+            line = f"{_VERBS[self._shelf]} {quote(self._chosen())} "
             self.shell.pop()
             self._open_line(line)
         elif key in ("delete", "ctrl+d"):
@@ -126,7 +132,8 @@ class LibraryScreen(Screen):
             self.shell.say(f"Delete {self._doomed} from the library? y deletes, any other key keeps it.", "warn")
         elif key in ("ctrl+n", "ctrl+e", "enter"):
             name = "" if key == "ctrl+n" else self._chosen()
-            self.shell.push(self._item_form(name) if self._shelf == "gear" else self._sheet_form(name))
+            forms = {"creatures": self._sheet_form, "gear": self._item_form, "effects": self._effect_form}
+            self.shell.push(forms[self._shelf](name))
         elif key == "ctrl+t" and self._shelf == "creatures":
             self.shell.push(self._attack_form(self._chosen()))
         elif not self._cursor.key(key, len(self._names())) and self._editor.key(key):
@@ -197,3 +204,14 @@ class LibraryScreen(Screen):
             self.shell.say(f"Kept {item.name}.")
 
         return sheet_forms.item_form(self.shell, session, name, keep)
+
+    def _effect_form(self, name: str) -> Form:
+        session = self._scratch()
+
+        def keep(line: str) -> None:
+            effect = session.rehearse(line).effects[-1]
+            self._require_free("effects", effect.name, name)
+            self._library.change(effects=[effect], delete=[("effects", name)])
+            self.shell.say(f"Kept {effect.name}.")
+
+        return sheet_forms.effect_form(self.shell, session, name, keep)

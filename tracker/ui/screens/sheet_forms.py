@@ -3,22 +3,25 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from rules.combat import equipment, sheets
+from rules.combat import equipment
 from rules.errors import Refusal
 from rules.model import figures
-from rules.model.encounter import Combatant, Fight, Item
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Item
 from rules.model.fields import Field, Kind, Values, whole, written
+from rules.model.profile import profile
 from rules.numbers import shown
 from rules.text import clean_name, fold
-from tracker.commands.actions import ATTACK_NAME, SIDE
+from tracker.commands.roster import ATTACK_NAME, SIDE
 from tracker.commands.table import commands
 from tracker.fight.session import Session
-from tracker.language.parser import parse
+from tracker.language.completion import values_for
 from tracker.language.words import quote
 from tracker.ui.lines import Line, flow, paragraphs, plain
 from tracker.ui.screens.form import Entry, Form, Texts
 from tracker.ui.shell import Shell
 from tracker.ui.widgets.sheet import defense_sums
+from tracker.views import describing
 
 Submit = Callable[[str], None]
 _COUNT = whole("count", "how many", 1, least=1)
@@ -29,26 +32,30 @@ def form_for(shell: Shell, session: Session, line: str, selection: Sequence[int]
     scope = session.scope(selection)
     if line.lower() == "add":
         return add_form(shell, session, submit)
-    if line.lower() == "weapon":
+    if line.lower() in ("weapon", "ability"):
         return attack_form(shell, session, scope.default_targets(), "", submit)
-    order = parse(scope, line)
+    order = session.parse(line, selection)
     who = scope.combatants(order.args.get("who", ()))
     if order.args["fields"]:
         return None
-    if order.verb == "set" and len(who) == 1:
+    if order.command.name == "set" and len(who) == 1:
         return edit_form(shell, session, who[0], submit)
-    if order.verb == "weapon":
+    if order.command.name in ("weapon", "ability"):
         return attack_form(shell, session, who, order.args["name"], submit)
     return (
-        item_form(shell, session, order.args["name"], submit) if order.verb == "gear" and order.args["name"] else None
+        item_form(shell, session, order.args["name"], submit)
+        if order.command.name == "gear" and order.args["name"]
+        else None
     )
 
 
-def entries_for(session: Session, fields: Iterable[Field], values: Values) -> list[Entry]:
+def entries_for(
+    session: Session, fields: Iterable[Field], values: Values, owners: Sequence[Combatant] = ()
+) -> list[Entry]:
     scope = session.scope()
 
     def entry(field: Field) -> Entry:
-        options = ("no", "yes") if field.kind is Kind.FLAG else field.choices
+        options = ("no", "yes") if field.kind is Kind.FLAG else values_for(scope, field, owners)
         if field.kind in (Kind.ITEM, Kind.ITEMS):
             options = tuple(item.name for item in scope.items.values())
         about = field.about + (", with commas between" if field.kind in (Kind.ITEMS, Kind.WORDS) else "")
@@ -77,8 +84,8 @@ def quoted_name(texts: Texts) -> str:
 def figure_lines(fight: Fight, who: Combatant, width: int) -> list[Line]:
     hp = "keeps their own sheet" if who.hp is None else f"HP {who.sheet.stats.get('hp') or figures.hp_text(fight, who)}"
     items = [plain(hp, "bold"), *defense_sums(fight, who)]
-    items += [plain(name, "warn") for name in figures.profile(fight.game, who.sheet).derived.conditions]
-    return flow([*items, *(plain(sheets.describe_attack(fight, each), "accent") for each in who.sheet.attacks)], width)
+    items += [plain(name, "warn") for name in profile(fight.game, who.sheet).derived.conditions]
+    return flow([*items, *(plain(describing.ability(fight.game, each), "accent") for each in who.sheet.attacks)], width)
 
 
 def newest(fight: Fight) -> Combatant:
@@ -87,12 +94,15 @@ def newest(fight: Fight) -> Combatant:
 
 def add_form(shell: Shell, session: Session, submit: Submit, title: str = "Add a combatant") -> Form:
     game = session.fight.game
-    stats, attack = game.stats, game.attack_fields
+    stats, attack = game.stats, game.ability_fields
     first = [_COUNT, SIDE, stats["hp"], stats["init"], stats["init_bonus"], stats["gear"]]
     first += [stats[name] for name in game.defense_by_name]
-    first += [ATTACK_NAME, attack["bonus"], attack["damage"], *game.own_attack_fields, *game.own_stats]
+    first += [ATTACK_NAME, attack["bonus"], attack["damage"], *game.own_ability_fields, *game.own_stats]
     rest = [each for each in commands(game)["add"].fields.values() if each not in first]
     rest = [each for each in rest if each.name not in ("party", "foe")]  # side says it
+    rest = [
+        each for each in rest if each.name in ("type", "miss", "once") or each not in attack.values()
+    ]  # these have a form of their own
     entries = [name_entry("a name from the library brings its sheet"), *entries_for(session, first + rest, {})]
 
     def line(texts: Texts) -> str:
@@ -108,7 +118,7 @@ def add_form(shell: Shell, session: Session, submit: Submit, title: str = "Add a
 
 def sheet_values(fight: Fight, who: Combatant) -> Values:
     """A sheet as its form shows it."""
-    totals = figures.profile(fight.game, who.sheet).totals
+    totals = profile(fight.game, who.sheet).totals
     given = {name: shown(totals[name]) for name in who.sheet.given}
     figures_now = {"hp": who.hp, "max_hp": figures.max_hp(fight, who), "side": who.side}
     return {**who.sheet.stats, **given, **figures_now, "gear": equipment.outfit_text(fight.game, who.sheet)}
@@ -160,8 +170,8 @@ def _named_form(
 
 
 def attack_form(shell: Shell, session: Session, owners: Sequence[Combatant], name: str, submit: Submit) -> Form:
-    fields = session.fight.game.attack_fields.values()
-    entries = [name_entry("a new attack, or one to edit", name), *entries_for(session, fields, {})]
+    fields = session.fight.game.ability_fields.values()
+    entries = [name_entry("a new ability, or one to edit", name), *entries_for(session, fields, {}, owners)]
     who = ",".join(quote(each.name) for each in owners)
 
     def line(texts: Texts) -> str:
@@ -170,17 +180,17 @@ def attack_form(shell: Shell, session: Session, owners: Sequence[Combatant], nam
     def result(texts: Texts, width: int) -> list[Line]:
         fight = session.rehearse(line(texts))
         attacks = (fight.find(owners[0].id) or owners[0]).sheet.attacks
-        return flow((plain(sheets.describe_attack(fight, each), "accent") for each in attacks), width)
+        return flow((plain(describing.ability(fight.game, each), "accent") for each in attacks), width)
 
     known = {each.name: each.fields for each in owners[0].sheet.attacks}
     return _named_form(
-        shell, f"An attack for {', '.join(each.name for each in owners)}", entries, known, line, result, submit
+        shell, f"An ability for {', '.join(each.name for each in owners)}", entries, known, line, result, submit
     )
 
 
 def defined_item(session: Session, line: str) -> Item:
     """The item that a `gear` line would define."""
-    name = parse(session.scope(), line).args["name"]
+    name = session.parse(line).args["name"]
     return equipment.available(session.rehearse(line))[fold(name)]
 
 
@@ -198,3 +208,17 @@ def item_form(shell: Shell, session: Session, name: str, submit: Submit) -> Form
     items = [*(each for each in scope.items.values() if each not in game.catalogue or fold(each.name) == fold(name))]
     items += filter(None, [session.library.item(name)] if fold(name) not in scope.items else [])
     return _named_form(shell, "An item", entries, {each.name: each.fields for each in items}, line, result, submit)
+
+
+def effect_form(shell: Shell, session: Session, name: str, submit: Submit) -> Form:
+    game = session.fight.game
+    entries = [name_entry("a new effect, or one to edit", name), *entries_for(session, game.effect_fields.values(), {})]
+
+    def line(texts: Texts) -> str:
+        return f"effect {quoted_name(texts)} {assignments(texts, entries, only_changed=False)}"
+
+    def result(texts: Texts, width: int) -> list[Line]:
+        return paragraphs(describing.effect(game, session.rehearse(line(texts)).effects[-1]), width)
+
+    kept = session.library.effect(name)
+    return _named_form(shell, "An effect", entries, {kept.name: kept.fields} if kept else {}, line, result, submit)

@@ -14,7 +14,15 @@ from tracker.views import players
 
 _WORD_STYLES = {"unhurt": "good", "hurt": "good", "bloodied": "warn", "near death": "bad", "down": "dim"}
 _WIDE = 120
-_NO_FIGHT: dict[str, Any] = {"round": 0, "active": None, "next": None, "combatants": [], "log": []}
+_NO_FIGHT: players.View = {
+    "system": "",
+    "question": None,
+    "round": 0,
+    "active": None,
+    "next": None,
+    "combatants": [],
+    "log": [],
+}
 
 
 class WatchScreen(Screen):
@@ -25,7 +33,7 @@ class WatchScreen(Screen):
         self._follower = follower
 
     @property
-    def _seen(self) -> dict[str, Any]:
+    def _seen(self) -> players.View:
         return self._follower.view or _NO_FIGHT
 
     def tick(self) -> bool:
@@ -68,9 +76,9 @@ class WatchScreen(Screen):
             coming = everyone[turn:] + everyone[:turn]
             kept = sorted(coming, key=lambda who: who is not coming[0] and who["side"] != "party")[: height - 1]
             shown = [who for who in coming if who in kept]
-        more = [plain(f"   and {len(everyone) - len(shown)} more", "dim")] * (len(shown) < len(everyone))
+        more = [plain(f"   and {len(everyone) - len(shown)} more", "dim")] if len(shown) < len(everyone) else []
         name_width = min(width // 3, max((cell_len(who["name"]) for who in shown), default=0) + 2)
-        gap = [BLANK] * (2 * len(shown) <= height)
+        gap = [BLANK] if 2 * len(shown) <= height else []
         return [line for who in shown for line in (self._row(who, name_width, width), *gap)] + more
 
     def _row(self, who: dict[str, Any], name_width: int, width: int) -> Line:

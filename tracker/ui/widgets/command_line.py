@@ -7,11 +7,9 @@ from rules.analysis import odds
 from rules.errors import Refusal
 from rules.model.encounter import Fight
 from rules.text import loose
-from tracker.commands import actions
-from tracker.commands.table import commands
+from tracker.commands.abilities import CallForSave, Use, plan
 from tracker.fight.session import Session
 from tracker.language.completion import Candidate, complete
-from tracker.language.slots import Args
 from tracker.language.words import split
 from tracker.ui.background import Later, Worker
 from tracker.ui.keymap import ACTIONS
@@ -21,7 +19,7 @@ from tracker.ui.widgets.gear_picker import GearPicker
 
 # Actions of the screen that can be typed like commands.
 SCREEN_VERBS = ("library", "forecast", "theme", "fights", "help", "quit")
-FORM_VERBS = ("add", "set", "weapon", "gear")  # without fields, these open a form
+FORM_VERBS = ("add", "set", "weapon", "ability", "gear")  # without fields, these open a form
 _MOST_ODDS = 3
 
 
@@ -83,7 +81,7 @@ class CommandLine:
 
     def _candidates(self) -> list[Candidate]:
         verbs = [(name, ACTIONS[name].about) for name in SCREEN_VERBS]
-        return complete(self._session.scope(self._selection), self.editor.text, verbs)
+        return complete(self._session.scope(self._selection), self._session.commands, self.editor.text, verbs)
 
     def draw(self, width: int, refusal: list[Line]) -> list[Line]:
         entry = ((" : ", "key"), *self.editor.draw(width - 4))
@@ -106,33 +104,33 @@ class CommandLine:
         return [lines[0], plain(f" {chances or '…'}", "accent")] if later else lines[:3]
 
     def _foresee(self, line: str, candidates: list[Candidate]) -> tuple[str, str, Later[str] | None]:
-        table = commands(self._session.fight.game)
+        table = self._session.commands
         if not line or (" " not in self.editor.text.lstrip() and line.lower() not in table and candidates):
             return (candidates[0].about if line else "Type a command. Tab completes, ↑ recalls."), "dim", None
         try:
-            order, told = self._session.preview(line, self._selection)
+            told, order = self._session.preview(line, self._selection)
         except Refusal as refusal:
             if line.lower() in table:
                 form = "; Enter opens a form" if line.lower() in FORM_VERBS else ""
                 return f"{table[line.lower()].usage}{form}", "dim", None
             return str(refusal), "dim" if candidates else "warn", None
-        if order.verb == "attack":
-            return told, "good", Later(self._worker, partial(_attack_odds, self._session.fight, order.args))
+        if isinstance(order, Use | CallForSave):
+            return told, "good", Later(self._worker, partial(_attack_odds, self._session.fight, order))
         return told, "good", None
 
 
-def _attack_odds(fight: Fight, args: Args) -> str:
+def _attack_odds(fight: Fight, order: Use | CallForSave) -> str:
     from tracker.fight.forecasting import odds_line
 
-    ((attacker, attack), *_), edge = actions.planned_attacks(fight, args)
-    targets = [who for who in actions.named(fight, args["who"]) if not who.marker]
-    targets = [who for who in targets if who is not attacker] or targets
+    ((attacker, attack), *_), targets, edge = plan(fight, order)
+    targets = [who for who in targets if not who.marker]
+    if attack.is_attack and isinstance(order, Use):
+        targets = [who for who in targets if who is not attacker] or targets
     found = []
     for who in targets[:_MOST_ODDS]:
         try:
-            found.append(
-                f"{who.name}: " * (len(targets) > 1) + odds_line(odds.odds(fight, attacker, who, attack, edge))
-            )
+            line = odds_line(odds.odds(fight, attacker, who, attack, edge))
+            found.append(f"{who.name}: {line}" if len(targets) > 1 else line)
         except Refusal as refusal:
             found.append(str(refusal))
     return " | ".join(dict.fromkeys(found))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 
+from tracker.record.steps import LogLine
 from tracker.ui.lines import Line, plain, wrap
-from tracker.views.narration import LogLine
 
 _STYLES = {
     "round": "title",

@@ -1,34 +1,51 @@
 """The open question, drawn in place."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
 
-from rules.engine.table import Choice, Outlook, Question, Throw
+from rules.analysis import policy
+from rules.engine.play import Choice, Question
+from rules.engine.rolls import Throw
 from rules.errors import Refusal
 from rules.model.encounter import DiceMode
-from rules.numbers import percent
 from tracker.language import replies
 from tracker.ui.background import Later, Worker
 from tracker.ui.lines import Line, box, flow, paragraphs, plain
 from tracker.ui.widgets.editor import Editor
+from tracker.views.questions import ask, odds_of_option
 
 _STARTS_A_ROLL = "0123456789=nNr+-"
 _LATER_IN_A_ROLL = "oalt., "  # for `roll` and `nat 20`
+
+
+class _Odds(NamedTuple):
+    prospects: Mapping[str, policy.Prospect]
+    best: str | None
+
+
+_NO_ODDS = _Odds({}, None)
+
+
+def _work_out(choice: Choice) -> _Odds:
+    prospects = policy.prospects(choice)
+    return _Odds(prospects, policy.best(choice) if prospects else None)
 
 
 class Prompt:
     def __init__(self, question: Question, mode: DiceMode, worker: Worker) -> None:
         self.question, self._mode = question, mode
         self.editor = Editor()
-        self._outlooks: Later[Mapping[str, Outlook]] | None = None
+        self._odds: Later[_Odds] | None = None
         if isinstance(question, Choice):
-            self._outlooks = Later(worker, question.outlooks)
+            self._odds = Later(worker, partial(_work_out, question))
 
     def answer(self, key: str) -> str | None:
         """The line that the key answers with; empty if it only edits; None if the prompt has no use for it."""
         question = self.question
         if isinstance(question, Choice):
             if key == "enter":
-                return question.best() if question.outlooks() else None
+                return ((self._odds.now() if self._odds else None) or _NO_ODDS).best
             return next((option for option in question.options if option[0] == key.lower()), None)
         if key == "enter":
             typed = self.editor.text.strip() or "roll"
@@ -42,31 +59,31 @@ class Prompt:
     def hints(self) -> list[tuple[str, str]]:
         if isinstance(self.question, Throw):
             return [("Enter", "answer" if self.editor.text else "roll for them")]
-        best = self.question.best() if self._outlooks and self._outlooks.peek() else None
+        best = self._odds_so_far().best
         options = [(option[0], option) for option in self.question.options]
-        return options + [("Enter", f"{best}, the better one")] * bool(best)
+        return [*options, ("Enter", f"{best}, the better one")] if best else options
 
     def draw(self, width: int, back_key: str) -> list[Line]:
         if isinstance(self.question, Throw):
-            return box(replies.ask(self.question), self._roll(self.question, width - 4), width)
-        return box(self.question.title, self._choice(self.question, width - 4, back_key), width)
+            return box(ask(self.question), self._roll(self.question, width - 4), width)
+        return box(self.question.wording().title, self._choice(self.question, width - 4, back_key), width)
+
+    def _odds_so_far(self) -> _Odds:
+        return (self._odds.peek() if self._odds else None) or _NO_ODDS
 
     def _choice(self, choice: Choice, width: int, back_key: str) -> list[Line]:
-        outlooks = (self._outlooks.peek() if self._outlooks else None) or {}
-        best = choice.best() if outlooks else None
+        (prospects, best), wording = self._odds_so_far(), choice.wording()
         options: list[Line] = []
-        for option, label in choice.options.items():
-            odds = ""
-            if option in outlooks:
-                hit, damage, _ = outlooks[option]
-                odds = f" (hit {percent(hit)}" + (f", mean {float(damage):.1f})" if choice.attacking else ")")
-            options.append(((option[0], "key hint"), (f" {label}{odds}", "bold" if option == best else "")))
+        for option, label in wording.labels.items():
+            odds = odds_of_option(wording, prospects[option]) if option in prospects else ""
+            text = f" {label} ({odds})" if odds else f" {label}"
+            options.append(((option[0], "key hint"), (text, "bold" if option == best else "")))
         options.append(((back_key, "key hint"), (" back", "")))
-        return [*paragraphs(choice.text, width), *flow(options, width, gap=4)]
+        return [*paragraphs(wording.text, width), *flow(options, width, gap=4)]
 
     def _roll(self, throw: Throw, width: int) -> list[Line]:
         dice = throw.dice
-        if self._mode == "manual" or throw.plain:
+        if (self._mode == "manual" and not throw.announced) or throw.plain:
             how = f"Type what the dice show, {dice.least} to {dice.most}" + (
                 "" if throw.plain else ", or =19 for a total"
             )

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from rules.combat import conditions, pools
 from rules.errors import listed
-from rules.model import figures
+from rules.model import figures, levels
 from rules.model.encounter import Combatant, Fight
 from rules.model.fields import Kind
+from rules.model.profile import profile
+from rules.model.tracks import Track
 from tracker.ui.lines import Line, bar, health_style, on, pad, plain, spread
+from tracker.views import describing
 
 _MOST_DOTS = 4
 
@@ -95,7 +97,7 @@ class Roster:
 
     def _foot(self, fight: Fight, rows: list[Combatant], shown: list[Combatant], width: int) -> Line:
         below = len(rows) - self._top - len(shown)
-        more = [f"↑ {self._top} more"] * bool(self._top) + [f"↓ {below} more"] * bool(below)
+        more = [f"{arrow} {count} more" for arrow, count in (("↑", self._top), ("↓", below)) if count]
         if len(rows) < len(fight.combatants):
             kept = {who.id for who in rows}
             fallen = [who.name for who in fight.combatants if who.id not in kept]
@@ -105,7 +107,7 @@ class Roster:
 
     def _row(self, fight: Fight, who: Combatant, columns: _Columns) -> Line:
         active, at_cursor, marked = who.id == fight.active, who.id == self.cursor, who.id in self.marked
-        key = (who, active, at_cursor, marked, columns, fight.game, who.conditions and conditions.status(fight, who))
+        key = (who, active, at_cursor, marked, columns, fight.game, who.conditions and describing.status(fight, who))
         known = self._rows.get(who.id)
         if known and known[0] == key:
             return known[1]
@@ -118,7 +120,7 @@ class Roster:
             ("♦" if who.side == "party" else " ", "party"),
             (pad(who.name, columns.name), f"{tone} bold" if active else tone),
             *_figures(fight, who, columns),
-            ("  " + ", ".join(conditions.status(fight, who)), "dim" if who.down or who.benched else "warn"),
+            ("  " + ", ".join(describing.status(fight, who)), "dim" if who.down or who.benched else "warn"),
         )
         self._rows[who.id] = key, on(line, "cursor", columns.width) if at_cursor else line
         return self._rows[who.id][1]
@@ -129,7 +131,7 @@ def _columns(fight: Fight, shown: list[Combatant], width: int) -> _Columns:
     if any(each.kind is Kind.DECIMAL for each in fight.game.defenses):
         heads = tuple(max(6, each) for each in heads)
     most = max((who.base_hp or 0 for who in shown), default=0)
-    hp = max(7, 2 * len(str(most)) + 2) + 4 * any(who.temp_hp for who in shown)
+    hp = max(7, 2 * len(str(most)) + 2) + (4 if any(who.temp_hp for who in shown) else 0)
     spare = width - 9 - hp - sum(heads) - 14
     name = max(6, min(max((cell_len(who.name) for who in shown), default=0) + 1, 40, spare - 5), min(12, spare - 5))
     return _Columns(width, name, max(0, min(20 if width >= 110 else 8, spare - name)), hp, heads)
@@ -147,9 +149,15 @@ def _figures(fight: Fight, who: Combatant, columns: _Columns) -> Line:
     share = (who.hp or 0) / (most or 1)
     gauge = plain(" " * columns.bar) if most is None else bar(share, columns.bar, health_style(share))
     cells = [figures.defense_text(fight, who, each.name) for each in game.defenses]
-    for pool in game.pools:
-        ready, size = pools.ready(fight, who, pool.name), pools.size(fight, who, pool.name)
-        cells.append("●" * ready + "○" * (size - ready) if size < _MOST_DOTS else f"{ready}/{size}")
+    tracks = profile(game, who.sheet).track_by_name
+    cells += [_gauge(who, tracks[pool.name]) if pool.name in tracks else "" for pool in game.pools]
     hp = figures.hp_text(fight, who)
     numbers = "".join(f" {cell}".rjust(size) for cell, size in zip(cells, columns.figures, strict=True))
     return ((" ", ""), *gauge, (hp.rjust(columns.hp) + numbers, "dim" if who.down or who.benched else ""))
+
+
+def _gauge(who: Combatant, track: Track) -> str:
+    ready, size = levels.ready(who, track), track.size
+    if isinstance(ready, int) and isinstance(size, int) and size < _MOST_DOTS:
+        return "●" * ready + "○" * (size - ready)
+    return f"{ready}/{size}"

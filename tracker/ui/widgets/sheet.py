@@ -1,13 +1,15 @@
 """One combatant's sheet, with how each figure adds up."""
 
-from rules.combat import conditions, pools, sheets
-from rules.model import figures
+from rules.combat import actions
+from rules.model import figures, levels
 from rules.model.encounter import Combatant, Fight
 from rules.model.fields import written
+from rules.model.profile import profile
 from rules.numbers import added, shown
 from tracker.ui.lines import BLANK, Line, flow
+from tracker.views import describing
 
-_DAMAGE_STATS = ("resist", "immune", "vulnerable", "init_bonus", "auto")
+_SHARED_STATS = ("saves", "resist", "immune", "vulnerable", "init_bonus", "auto")
 
 
 def sheet_lines(fight: Fight, who: Combatant, width: int, height: int) -> list[Line]:
@@ -32,7 +34,7 @@ def defense_sums(fight: Fight, who: Combatant) -> list[Line]:
     items = []
     for defense in fight.game.defenses:
         text = figures.defense_text(fight, who, defense.name)
-        first, *rest = figures.defense_parts(fight, who, defense.name)
+        first, *rest = figures.defense_summands(fight, who, defense.name)
         total = f"{shown(first.value)} {first.label}".rstrip()
         total += "".join(f"{added(part.value)} {part.label}".rstrip() for part in rest)
         items.append(_entry(f"{defense.label} {text}", f" = {total}" if (rest or first.label) and text != "?" else ""))
@@ -40,8 +42,19 @@ def defense_sums(fight: Fight, who: Combatant) -> list[Line]:
 
 
 def _attacks(fight: Fight, who: Combatant) -> list[Line]:
-    described = ((each.name, sheets.describe_attack(fight, each)) for each in figures.attacks(fight, who))
-    return [_entry(name, text.removeprefix(name), "accent") for name, text in described]
+    """With the reactions. What cannot be used now is dimmed, and says why."""
+    game, items = fight.game, []
+    for each in profile(game, who.sheet).abilities:
+        text, obstacle = (
+            describing.ability(game, each.entry).removeprefix(each.name),
+            actions.obstacle(fight, who, each),
+        )
+        items.append(
+            _entry(each.name, f"{text} ({obstacle})", "dim") if obstacle else _entry(each.name, text, "accent")
+        )
+    for entry in who.sheet.reactions:
+        items.append(_entry(entry.name, describing.reaction(game, entry).removeprefix(entry.name), "party"))
+    return items
 
 
 def _gear(fight: Fight, who: Combatant) -> list[Line]:
@@ -58,31 +71,29 @@ def _gear(fight: Fight, who: Combatant) -> list[Line]:
 
 
 def _rest(fight: Fight, who: Combatant) -> list[Line]:
-    game, profile = fight.game, figures.profile(fight.game, who.sheet)
+    game, found = fight.game, profile(fight.game, who.sheet)
     items = []
-    if profile.derived.hp and who.base_hp is not None:
+    if found.derived.hp and who.base_hp is not None:
+        items.append(_entry(f"Max HP {figures.max_hp(fight, who)}", f" = {who.base_hp}{added(found.derived.hp)} bonus"))
+    if found.reduction:
+        items.append(_entry(f"Reduction {found.reduction}", ""))
+    for track in found.tracks:
+        tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
+        label = track.name if track.name in found.derived.pools else track.label
         items.append(
-            _entry(f"Max HP {figures.max_hp(fight, who)}", f" = {who.base_hp}{added(profile.derived.hp)} bonus")
+            _entry(f"{label} {levels.level(who, track)} of {track.size}", f" ({', '.join(tallies)})" if tallies else "")
         )
-    if profile.reduction:
-        items.append(_entry(f"Reduction {profile.reduction}", ""))
-    for pool in game.pools:
-        tallies = [f"{name} {who.spent[name]}" for name in pool.tallies if name != pool.name and name in who.spent]
-        level = f"{pool.name} {pools.ready(fight, who, pool.name)} of {pools.size(fight, who, pool.name)}"
-        items.append(_entry(level, f" ({', '.join(tallies)})" if tallies else ""))
-    items += [_entry(note, "") for note in profile.derived.notes]
-    in_sums = {*game.pool_by_tally, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
-    names = [each.name for each in game.own_stats if each.name not in in_sums] + list(_DAMAGE_STATS)
+    items += [_entry(note, "") for note in found.derived.notes]
+    in_sums = {*found.derived.pools, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
+    names = [each.name for each in game.own_stats if each.name not in in_sums] + list(_SHARED_STATS)
     if stats := [f"{name} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats]:
         items.append(_entry("", ", ".join(stats)))
     return items
 
 
 def _conditions(fight: Fight, who: Combatant) -> list[Line]:
-    items = [_entry(conditions.describe(fight, each), "", "warn") for each in who.conditions]
-    items += [
-        _entry(name, " (from gear)", "warn") for name in figures.profile(fight.game, who.sheet).derived.conditions
-    ]
+    items = [_entry(describing.condition(fight, each), "", "warn") for each in who.conditions]
+    items += [_entry(name, " (from gear)", "warn") for name in profile(fight.game, who.sheet).derived.conditions]
     notes = (fight.game.condition_notes.get(name) for name in figures.condition_names(fight, who))
     return items + [_entry(note, "", "warn") for note in dict.fromkeys(notes) if note]
 

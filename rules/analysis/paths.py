@@ -1,0 +1,81 @@
+"""The table of exact odds. A rule is run against it again and again, until it has taken every path once."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from rules.dice.expressions import Dice
+from rules.dice.weights import weights
+from rules.engine.rolls import Roll, Throw
+
+
+class Paths:
+    """Counts through the forks that a rule meets, as an odometer does."""
+
+    def __init__(self) -> None:
+        self._forks: list[list[int]] = []  # for each, the way taken and how many there are
+        self._reached = 0
+        self.ways = self.out_of = 1  # the chance of the path so far
+
+    def fork(self, ways: Sequence[int], out_of: int) -> int:
+        """Which of the ways this run takes."""
+        if self._reached == len(self._forks):
+            self._forks.append([0, len(ways)])
+        taken = self._forks[self._reached][0]
+        self._reached += 1
+        self.ways *= ways[taken]
+        self.out_of *= out_of
+        return taken
+
+    def advance(self) -> bool:
+        """Gets ready for the next run; False if every path has been taken."""
+        while self._forks and self._forks[-1][0] + 1 == self._forks[-1][1]:
+            self._forks.pop()
+        if self._forks:
+            self._forks[-1][0] += 1
+        self._reached, self.ways, self.out_of = 0, 1, 1
+        return bool(self._forks)
+
+
+@lru_cache(maxsize=256)
+def _spread(dice: Dice) -> tuple[list[int], list[int], list[int]]:
+    """What the dice can show, the ways to each, and the ways to all before each."""
+    ways = weights(dice)
+    return list(ways), list(ways.values()), [0, *accumulate(ways.values())]
+
+
+class OpenRoll(Roll):
+    """A roll that is decided only as far as the rule looks at it. `reaches` forks in two; `total` forks for each."""
+
+    __slots__ = ("_before", "_high", "_low", "_modifier", "_naturals", "_paths", "_ways")
+
+    def __init__(self, throw: Throw, paths: Paths) -> None:
+        self.dice, self.faces, self.bare = throw.dice, (), False
+        self._naturals, self._ways, self._before = _spread(throw.dice)
+        self._modifier, self._paths = throw.modifier, paths
+        self._low, self._high = 0, len(self._naturals)  # the indexes that are still possible
+
+    def __getattr__(self, name: str) -> Any:
+        """Reached only for `total` and `natural`, while they are not set."""
+        low, high = self._low, self._high
+        if high - low > 1:
+            self._low += self._paths.fork(self._ways[low:high], self._before[high] - self._before[low])
+            self._high = self._low + 1
+        self.natural = self._naturals[self._low]
+        self.total = self.natural + self._modifier
+        return object.__getattribute__(self, name)
+
+    def reaches(self, number: int) -> bool:
+        low, high, before = self._low, self._high, self._before
+        edge = bisect_left(self._naturals, number - self._modifier, low, high)
+        if low < edge < high:
+            if self._paths.fork((before[edge] - before[low], before[high] - before[edge]), before[high] - before[low]):
+                self._low = edge
+            else:
+                self._high = edge
+        return edge <= self._low
+
+    def shows(self, natural: int) -> bool:
+        return self.reaches(natural + self._modifier) and not self.reaches(natural + self._modifier + 1)

@@ -1,0 +1,236 @@
+"""Using an ability: its check, its damage, and then its other steps, on one target or on several."""
+
+from collections.abc import Sequence
+
+from rules.combat import conditions, damage, health, saves, strikes, timers
+from rules.combat.damage import SharedRolls
+from rules.engine import events, triggers
+from rules.engine.moments import Harm, Outcome, Result, Routine, Strike, Verdict, When
+from rules.engine.play import Choice, Future, Play, Wording
+from rules.engine.rolls import Roll
+from rules.engine.rules import rules_of
+from rules.model import levels
+from rules.model.abilities import Ability, AttackRoll, Save
+from rules.model.encounter import Combatant
+from rules.model.entries import Entry
+
+_LANDS, _FAILS = Verdict(Outcome.HIT), Verdict(Outcome.MISS)
+
+
+def use(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
+    """Pays for it, and makes it on each target. The strike is aimed at the first."""
+    strike = _paid_for(play, strike, targets)
+    if strike.ability.parts:
+        _announce(play, strike, targets)
+        _routine(play, strike, targets)
+    elif len(targets) == 1:
+        on_one(play, strike)
+    else:
+        _announce(play, strike, targets)
+        on_several(play, strike, targets)
+
+
+def _paid_for(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Strike:
+    """In the form that its user chooses. Whether they can pay was asked before the action began."""
+    if strike.ability.forms:
+        strike = strike._replace(ability=strike.ability.forms[play.table.choose(form_choice(play, strike, targets))])
+    rules, ability = rules_of(play.fight), strike.ability
+    if ability.cost:
+        levels.pay(rules, strike.source, ability.cost)
+    if not ability.parts and (cost := rules.cost(play.fight, strike.source, ability)):
+        levels.pay(rules, strike.source, cost)
+    return strike
+
+
+def form_choice(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Choice:
+    forms, declared, who = strike.ability.forms, play.fight.game.forms(strike.ability.entry), strike.source
+    assert declared
+    futures = {
+        option: [Future(on_one, strike._replace(ability=form, target=target)) for target in targets]
+        for option, form in forms.items()
+    }
+
+    def wording() -> Wording:
+        return Wording(f"{who.name}'s {declared.key}", declared.question, {each: each for each in forms}, "both")
+
+    return Choice(declared.key, who, tuple(forms), wording, play, next(iter(forms)), futures, attacking=True)
+
+
+def on_one(play: Play, strike: Strike) -> Result:
+    """The whole of an ability on one target, without paying for it."""
+    if play.events is not None:
+        _announce(play, strike, [strike.target])
+    if strike.ability.parts:
+        return _routine(play, strike, [strike.target])
+    return _conclude(play, strike, play.table.recall(play, _check_and_harm, strike))
+
+
+def on_several(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
+    """Each step is taken for all of them before the next, so that damage and healing are rolled once."""
+    checked, aimed = [], strike
+    for target in targets:
+        checked.append(play.table.recall(play, _check, aimed._replace(target=target)))
+        if checked[-1].roll and not aimed.roll:
+            aimed = aimed._replace(roll=checked[-1].roll, bonus=checked[-1].bonus, extra=checked[-1].extra)
+    shared: SharedRolls = {}
+    harms = []
+    for each in checked:
+        harms.append(_harm(play, each, shared))
+        if _deals_damage(strike.ability, each.outcome):
+            damage.land(play, harms[-1])
+    healing = _roll_healing(play, strike)
+    for harm in harms:
+        _after_damage(play, strike, harm, healing)
+
+
+def _announce(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
+    if not isinstance(strike.ability.check, AttackRoll):
+        play.tell(events.Used, strike.source, strike.ability, targets)
+
+
+# The check
+
+
+def _check(play: Play, strike: Strike) -> Strike:
+    """Only what the later steps need is left in the strike, so that odds can merge equal ones."""
+    check = strike.ability.check
+    if isinstance(check, Save):
+        return strike._replace(verdict=_FAILS if saves.succeeds(play, strike.target, check, strike.edge) else _LANDS)
+    if check is None:
+        return strike._replace(verdict=_LANDS)
+    strike = strike._replace(vs=play.fight.game.targeted(strike.ability.entry))
+    if play.events is not None:
+        against = strikes.defense_text(play, strike, strike.vs) if strike.vs else ""
+        bonus, edge = strikes.bonus(play, strike), strikes.net_edge(play, strike)
+        play.tell(events.Attacked, strike.source, strike.target, strike.ability, bonus, edge, against)
+    strike = _aim_and_roll(play, triggers.meet(play, When.ATTACKED, strike, _weigh_attacked))
+    checked = Strike(*strike[:5], verdict=Verdict(strike.outcome))
+    return checked._replace(roll=strike.roll, bonus=strike.bonus, extra=strike.extra) if check.once else checked
+
+
+def _aim_and_roll(play: Play, strike: Strike) -> Strike:
+    return _roll_and_judge(play, rules_of(play.fight).aim(play, strike, _weigh_aimed))
+
+
+def _roll_and_judge(play: Play, strike: Strike) -> Strike:
+    rules = rules_of(play.fight)
+    strike = rules.judge(play, rules.roll_to_hit(play, strike))
+    assert strike.verdict
+    if strike.outcome and not strike.verdict.certain:
+        if play.events is not None and triggers.offers(play, When.HIT, strike):
+            play.tell(events.WouldHit, strike.target, strike.attack_roll)
+        strike = triggers.meet(play, When.HIT, strike, _weigh_judged)
+    assert strike.verdict
+    play.tell(events.Judged, strike.source, strike.target, strike.attack_roll, strike.verdict)
+    return strike
+
+
+# What follows each point at which someone has a choice
+
+
+def _weigh_attacked(play: Play, strike: Strike) -> Result:
+    return _weigh_judged(play, _aim_and_roll(play, strike))
+
+
+def _weigh_aimed(play: Play, strike: Strike) -> Result:
+    return _weigh_judged(play, _roll_and_judge(play, strike))
+
+
+def _weigh_judged(play: Play, strike: Strike) -> Result:
+    return play.table.merge(play, _harm_and_conclude, Strike(*strike[:5], verdict=Verdict(strike.outcome)))
+
+
+def _harm_and_conclude(play: Play, strike: Strike) -> Result:
+    return _conclude(play, strike, _harm(play, strike, {}))
+
+
+# Damage and the steps after it
+
+
+def _check_and_harm(play: Play, strike: Strike) -> Harm:
+    return _harm(play, play.table.merge(play, _check, strike), {})
+
+
+def _deals_damage(ability: Ability, outcome: Outcome) -> bool:
+    return ability.damage is not None and (outcome is not Outcome.MISS or ability.damage.half_if_avoided)
+
+
+def _harm(play: Play, strike: Strike, shared: SharedRolls) -> Harm:
+    """What gets through to the strike's target, which may be nothing."""
+    rules, ability, outcome = rules_of(play.fight), strike.ability, strike.outcome
+    if ability.damage is None or not _deals_damage(ability, outcome):
+        return Harm(strike.source, strike.target, (), ability=ability, outcome=outcome, depth=strike.depth)
+    rolled_to_hit = isinstance(ability.check, AttackRoll)
+    dice = rules.damage_dice(strike) if rolled_to_hit else [part.dice for part in ability.damage.parts]
+    roller = strike.target if strike.source.marker and not strike.source.id else strike.source
+    rolls = damage.roll_parts(play, roller, ability.damage, dice, shared)
+    amounts = [roll.total for roll in rolls]
+    if rolled_to_hit:
+        amounts = rules.damage_dealt(amounts, strike)
+    harm = damage.harm_from(play, strike.source, strike.target, ability.damage, rolls, amounts)
+    halvings = 1 if outcome is Outcome.MISS else 0
+    return damage.reacted_to(
+        play, harm._replace(halvings=halvings, ability=ability, outcome=outcome, depth=strike.depth)
+    )
+
+
+def _conclude(play: Play, strike: Strike, harm: Harm) -> Result:
+    if harm.amounts:
+        damage.land(play, harm)
+    return _after_damage(play, strike, harm, _roll_healing(play, strike))
+
+
+def _roll_healing(play: Play, strike: Strike) -> Roll | None:
+    dice = strike.ability.heal
+    return play.roll("heal", strike.source, dice, purpose="healing") if dice else None
+
+
+def _after_damage(play: Play, strike: Strike, harm: Harm, healing: Roll | None) -> Result:
+    ability, source, target, dealt = strike.ability, strike.source, harm.target, harm.total
+    if harm.outcome is Outcome.MISS:
+        return Result(source, target, False, dealt)
+    healed = health.restore(play, target, healing) if healing else 0
+    if ability.inflict and not play.weighing:
+        name, rounds, ended_by = ability.inflict
+        fields = {"save": ended_by.name, "dc": ended_by.dc} if ended_by else {}
+        timer = timers.for_rounds(play.fight, rounds) if rounds else None
+        conditions.impose(play, target, Entry(name, fields), timer, source.id or None)
+    if ability.then is None:
+        return Result(source, target, True, dealt, healed, ability.inflict is not None)
+    rider = play.table.merge(play, on_one, Strike(source, target, ability.then, depth=strike.depth))
+    if rider.target is target:
+        dealt, healed = dealt + rider.dealt, healed + rider.healed
+    return Result(source, target, True, dealt, healed, ability.inflict is not None or rider.afflicts)
+
+
+# Routines
+
+
+def _routine(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Result:
+    first, *others = [who for who in targets if not who.down] or targets
+    waiting = tuple(who.id for who in others)
+    begun = Routine(strike.source, first, strike.ability.parts, strike.edge, strike.depth, waiting, first.down)
+    done = _make_parts(play, begun)
+    return Result(done.source, done.target, done.hit, done.dealt, afflicts=done.afflicts)
+
+
+def _make_parts(play: Play, routine: Routine) -> Routine:
+    """The earlier parts are one merged step, so that odds grow with the states reached, not with the ways there."""
+    *earlier, last = routine.parts
+    if earlier:
+        routine = play.table.merge(play, _make_parts, routine._replace(parts=tuple(earlier)))
+    while routine.target.down and routine.waiting and not routine.on_the_fallen:
+        following = play.fight.find(routine.waiting[0]) or routine.target
+        routine = routine._replace(target=following, waiting=routine.waiting[1:])
+    if (routine.target.down and not routine.on_the_fallen) or (earlier and routine.source.down):
+        return routine
+    made = play.table.merge(play, _make_part, Strike(routine.source, routine.target, last, routine.edge, routine.depth))
+    if made.target is not routine.target:  # another stepped in
+        return routine
+    return routine._replace(
+        hit=routine.hit or made.hit, dealt=routine.dealt + made.dealt, afflicts=routine.afflicts or made.afflicts
+    )
+
+
+def _make_part(play: Play, strike: Strike) -> Result:
+    return on_one(play, _paid_for(play, strike, [strike.target]))

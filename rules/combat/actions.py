@@ -1,0 +1,84 @@
+"""Declaring an ability: who may use what on whom. All that can refuse comes before the first question."""
+
+from collections.abc import Sequence
+
+from rules.combat import abilities, counters, health
+from rules.engine.moments import Edge, Strike
+from rules.engine.play import Play
+from rules.engine.rules import rules_of
+from rules.errors import Refusal
+from rules.model import levels
+from rules.model.abilities import Ability
+from rules.model.effects import helpless_from
+from rules.model.encounter import Combatant, Fight
+from rules.model.profile import profile
+from rules.model.tracks import Cost, combined
+
+MOST_STRIKES = 2000
+
+
+def whole_cost(fight: Fight, who: Combatant, ability: Ability) -> Cost:
+    if ability.parts:
+        return combined(ability.cost, *(whole_cost(fight, who, part) for part in ability.parts))
+    games = rules_of(fight).cost(fight, who, ability)
+    return combined(ability.cost, games) if ability.cost else games
+
+
+def obstacle(fight: Fight, who: Combatant, ability: Ability) -> str | None:
+    """Why the ability cannot be used now, to follow its user's name."""
+    rules = rules_of(fight)
+    if who.conditions and (condition := helpless_from(rules, who)):
+        return f"is {condition}, and cannot act"
+    for each in ability.parts or (ability,):
+        if reason := rules.hindrance(fight, who, each):
+            return reason
+    cost = whole_cost(fight, who, ability)
+    return levels.shortfall(rules, who, cost) if cost else None
+
+
+def declare(
+    play: Play,
+    users: Sequence[tuple[Combatant, Ability]],
+    targets: Sequence[Combatant],
+    edge: Edge,
+    as_reaction: bool = False,
+) -> None:
+    """Several users act one after another. In a crowd, nobody attacks themselves and the fallen sit out."""
+    targets = _on_the_field(play, targets, sum(_strikes(ability, len(targets)) for _, ability in users))
+    if len(users) > 1 and not play.force:
+        users = [pair for pair in users if pair[0].standing] or users
+    for who, ability in users:
+        if who.down or who.benched:
+            play.forbid(f"{who.name} is {'down' if who.down else 'on the bench'}")
+        if reason := obstacle(play.fight, who, ability):
+            play.forbid(f"{who.name} {reason}")
+        if as_reaction and "reactions" in profile(play.fight.game, who.sheet).track_by_name:
+            counters.pay(play, who, {"reactions": 1})
+    (first, ability), *others = users
+    if not others and len(targets) == 1 and targets[0] is first and ability.is_attack and not play.force:
+        raise Refusal(f"{first.name} is the attacker; name a target, or end the line with force.")
+    for who, ability in users:
+        aimed_at = [each for each in targets if each is not who or play.force or not ability.is_attack]
+        if aimed_at and (play.force or not who.down):
+            abilities.use(play, Strike(who, aimed_at[0], ability, edge, depth=int(as_reaction)), aimed_at)
+
+
+def call_for_save(play: Play, source: Combatant, ability: Ability, targets: Sequence[Combatant], edge: Edge) -> None:
+    """For a trap or a spell that is on no sheet, so the game asks nothing of its source."""
+    targets = _on_the_field(play, targets, _strikes(ability, len(targets)))
+    counters.pay(play, source, ability.cost)
+    abilities.on_several(play, Strike(source, targets[0], ability, edge), targets)
+
+
+def _strikes(ability: Ability, targets: int) -> int:
+    return ability.step_count if ability.parts else ability.step_count * targets
+
+
+def _on_the_field(play: Play, targets: Sequence[Combatant], strikes: int) -> list[Combatant]:
+    targets = health.without_markers(targets)
+    if strikes > MOST_STRIKES:
+        raise Refusal(f"That is more than {MOST_STRIKES:,} rolls; name fewer attackers or targets.")
+    for who in targets:
+        if who.benched:
+            play.forbid(f"{who.name} is on the bench")
+    return targets

@@ -1,0 +1,38 @@
+"""What conditions add to a roll: numbers at once, and dice as questions of their own."""
+
+from collections.abc import Mapping
+
+from rules.dice.expressions import Dice
+from rules.engine import events
+from rules.engine.play import Play
+from rules.engine.rolls import Roll
+from rules.model.encounter import Combatant
+
+Bonuses = Mapping[str, Dice]  # by condition
+
+
+def flat(bonuses: Bonuses) -> int:
+    return sum(dice.modifier for dice in bonuses.values())
+
+
+def all_dice(bonuses: Bonuses) -> Dice | None:
+    terms = tuple(term for dice in bonuses.values() for term in dice.terms)
+    return Dice(terms) if terms else None
+
+
+def is_announced(roll: Roll) -> bool:
+    """Such a total holds the dice of conditions already."""
+    return roll.bare or roll.natural is None
+
+
+def roll_dice(play: Play, who: Combatant, bonuses: Bonuses) -> int:
+    total = 0
+    for name, bonus in bonuses.items():
+        if bonus.terms:
+            # For a penalty of -1d4, people say what the d4 shows.
+            sign = -1 if all(term.sign < 0 for term in bonus.terms) else 1
+            dice = Dice(bonus.terms) if sign > 0 else -Dice(bonus.terms)
+            roll = play.roll("bonus", who, dice, purpose=f"the {'bonus' if sign > 0 else 'penalty'} from {name}")
+            play.tell(events.Rolled, f"{'Bonus' if sign > 0 else 'Penalty'} from {name}", roll)
+            total += sign * roll.total
+    return total

@@ -1,0 +1,145 @@
+"""Damage, from its dice to what gets through a target's resistances and reduction."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.combat import health
+from rules.dice.expressions import Dice
+from rules.engine import triggers
+from rules.engine.moments import Harm, Result, When
+from rules.engine.play import Play
+from rules.engine.rolls import Roll
+from rules.engine.rules import rules_of
+from rules.errors import quoted
+from rules.model.abilities import Damage
+from rules.model.damage import covers, resisted_type
+from rules.model.effects import effects_on
+from rules.model.encounter import Combatant, nobody
+from rules.model.profile import profile
+from rules.text import one_slip_apart
+
+SharedRolls = dict[tuple[int, Dice], Roll]  # by part: one roll for all targets, unless a critical changes the dice
+_LISTS = ("resist", "immune", "vulnerable")
+
+
+def roll_parts(
+    play: Play, who: Combatant, damage: Damage, dice: Sequence[Dice], shared: SharedRolls, cause: str = ""
+) -> list[Roll]:
+    rolls = []
+    for index, (part, each) in enumerate(zip(damage.parts, dice, strict=True)):
+        if (index, each) not in shared:
+            what = f"{part.type} damage" if part.type and len(dice) > 1 else "damage"
+            shared[index, each] = play.roll("damage", who, each, purpose=f"{what} from {cause}" if cause else what)
+        rolls.append(shared[index, each])
+    return rolls
+
+
+def harm_from(
+    play: Play, source: Combatant, target: Combatant, damage: Damage, rolls: list[Roll], amounts: list[int]
+) -> Harm:
+    """`amounts` are the rolls' totals, unless the game has changed them."""
+    typed = tuple((max(0, amount), part.type) for amount, part in zip(amounts, damage.parts, strict=True))
+    if play.events is None:
+        return Harm(source, target, typed, damage.tags)
+    changed = amounts != [roll.total for roll in rolls]
+    changes = (f"counts as {' + '.join(map(str, amounts))}",) if changed else ()
+    return Harm(source, target, typed, damage.tags, rolls=tuple(rolls), changes=changes)
+
+
+def _entries(play: Play, who: Combatant, name: str) -> list[str]:
+    """Those of `resist`, `immune` or `vulnerable`, with what conditions add."""
+    entries: list[str] = who.sheet.stats.get(name, [])
+    for effect in effects_on(play.fight.game, who):
+        entries = entries + effect.resistances.get(name, [])
+    return entries
+
+
+def settled(play: Play, harm: Harm) -> Harm:
+    """With what gets through. Halving and resistance count for each part, and reduction once, off the first onward."""
+    target, amounts = harm.target, []
+    reduction = harm.reduction + (0 if harm.raw else profile(play.fight.game, target.sheet).reduction)
+    changes = ["halved"] * harm.halvings
+    left_to_reduce = reduction
+    for amount, damage_type in harm.amounts:
+        amount //= 2**harm.halvings
+        if damage_type:
+            which = f"{damage_type} " if len(harm.amounts) > 1 else ""
+            if covers(_entries(play, target, "immune"), damage_type, harm.tags):
+                amounts.append((0, damage_type))
+                changes.append(f"{which}immune")
+                continue
+            if covers(_entries(play, target, "resist"), damage_type, harm.tags):
+                amount //= 2
+                changes.append(f"{which}resisted")
+            if covers(_entries(play, target, "vulnerable"), damage_type, harm.tags):
+                amount *= 2
+                changes.append(f"{which}vulnerable")
+        reduced = min(amount, left_to_reduce)
+        left_to_reduce -= reduced
+        amounts.append((amount - reduced, damage_type))
+    if play.events is None:
+        return Harm(harm.source, target, _pooled(amounts), ability=harm.ability, outcome=harm.outcome, depth=harm.depth)
+    if left_to_reduce < reduction:
+        changes.append(f"reduction {reduction}")
+    return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *changes))
+
+
+def _pooled(amounts: list[tuple[int, str]]) -> tuple[tuple[int, str], ...]:
+    """From here on only the total matters, and which types got through. So odds have fewer cases to tell apart."""
+    through = [damage_type for amount, damage_type in amounts if amount]
+    if not through:
+        return ()
+    total = sum(amount for amount, _ in amounts)
+    return ((total - len(through) + 1, through[0]), *((1, damage_type) for damage_type in through[1:]))
+
+
+def reacted_to(play: Play, harm: Harm) -> Harm:
+    """An ability's damage, after any reaction to it, and settled."""
+    if harm.total and harm.source is not harm.target:
+        harm = triggers.meet(play, When.DAMAGE, harm, _what_gets_through)
+    return settled(play, harm)
+
+
+def _what_gets_through(play: Play, harm: Harm) -> Result:
+    return Result(harm.source, harm.target, True, settled(play, harm).total)
+
+
+def land(play: Play, harm: Harm) -> None:
+    """For damage that is settled."""
+    if play.weighing:
+        return
+    rules, target = rules_of(play.fight), harm.target
+    taken = rules.take(play, harm)
+    if not (rules.triggers(target.sheet) or triggers.guardians(play)) or not harm.total:
+        return
+    if target.down and not taken.was_down:
+        triggers.meet(play, When.DOWN, taken)
+    invites_reactions = harm.ability is not None and not target.down and harm.source is not target
+    triggers.meet(play, When.HURT, taken, _what_the_reaction_did if invites_reactions else None)
+
+
+def _what_the_reaction_did(play: Play, harm: Harm) -> Result:
+    return harm.answer or Result(harm.source, harm.target)
+
+
+def deal(play: Play, targets: Sequence[Combatant], damage: Damage, half: bool, raw: bool) -> None:
+    """Damage that the GM types. It counts for whoever has the turn, and invites no reaction."""
+    targets = health.without_markers(targets)
+    for part in damage.parts:
+        health.refuse_negative(part.dice)
+    active = play.fight.find(play.fight.active)
+    rolls = roll_parts(play, active or targets[0], damage, [part.dice for part in damage.parts], {})
+    for who in targets:
+        harm = harm_from(play, active or nobody(), who, damage, rolls, [roll.total for roll in rolls])
+        land(play, settled(play, harm._replace(halvings=int(half), raw=raw)))
+
+
+def check_spelling(play: Play, typed: Iterable[str]) -> None:
+    """A mistyped type would pass a resistance by without a word."""
+    types = set(filter(None, typed))
+    if not types:
+        return
+    lists = (_entries(play, who, name) for who in play.fight.combatants for name in _LISTS)
+    known = {resisted_type(entry) for entries in lists for entry in entries}
+    for damage_type in sorted(types - known):
+        if meant := next((each for each in sorted(known) if one_slip_apart(damage_type, each)), None):
+            play.forbid(f"{quoted(damage_type)} looks like a slip for {meant}, which matters to someone here")

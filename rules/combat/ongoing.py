@@ -1,0 +1,50 @@
+"""What conditions do in their bearer's turn: healing, damage, and the saves that end them."""
+
+from typing import Literal
+
+from rules.combat import conditions, damage, health, saves
+from rules.engine import events
+from rules.engine.play import Play
+from rules.model.effects import Effect, effect_of, effects_on
+from rules.model.encounter import Combatant, Condition, Fight, nobody
+
+
+def _heals(effect: Effect, who: Combatant) -> bool:
+    return effect.heal is not None and effect.unless.isdisjoint(who.suffered)
+
+
+def will_rise(fight: Fight, who: Combatant) -> bool:
+    """Whether a condition heals them as their next turn starts."""
+    return any(effect.at == "start" and _heals(effect, who) for effect in effects_on(fight.game, who))
+
+
+def _condition(who: Combatant, effect: Effect) -> Condition:
+    return next((each for each in reversed(who.conditions) if each.name == effect.name), Condition(effect.name))
+
+
+def heal_and_hurt(play: Play, who: Combatant, at: Literal["start", "end"]) -> None:
+    due = [each for each in effects_on(play.fight.game, who) if each.at == at and not who.marker]
+    for effect, condition in [(each, _condition(who, each)) for each in due]:
+        if effect.heal and not _heals(effect, who):
+            play.tell(events.ConditionChanged, who, "stalls", condition)
+        elif effect.heal and health.missing(play.fight, who) != 0:
+            play.tell(events.ConditionChanged, who, "heals", condition)
+            health.restore(play, who, play.roll("heal", who, effect.heal, purpose=f"healing from {effect.name}"))
+    if at == "start":
+        who.suffered = ()
+    for effect, condition in [(each, _condition(who, each)) for each in due]:
+        if effect.damage and not (who.down and who.side == "foe"):
+            play.tell(events.ConditionChanged, who, "hurts", condition)
+            dice = [part.dice for part in effect.damage.parts]
+            rolls = damage.roll_parts(play, who, effect.damage, dice, {}, cause=effect.name)
+            harm = damage.harm_from(play, nobody(), who, effect.damage, rolls, [roll.total for roll in rolls])
+            damage.land(play, damage.settled(play, harm))
+
+
+def try_to_shake_off(play: Play, who: Combatant) -> None:
+    if who.marker or (who.down and who.side == "foe"):
+        return
+    for condition in who.conditions:
+        effect = effect_of(play.fight.game, condition)
+        if effect.ended_by and saves.succeeds(play, who, effect.ended_by, secret=effect.hidden):
+            conditions.end(play, [who], condition.__eq__)

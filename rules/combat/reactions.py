@@ -1,0 +1,126 @@
+"""A sheet's own reactions, as triggers: one kind for each effect."""
+
+from typing import Any
+
+from rules.combat import abilities, conditions, health, strikes
+from rules.engine import events
+from rules.engine.moments import Harm, M, Result, Strike, When
+from rules.engine.play import Play, Wording
+from rules.engine.rules import Trigger, rules_of
+from rules.model.encounter import Combatant, Timer
+from rules.model.entries import Entry
+from rules.model.reactions import Reaction
+from rules.model.tracks import Cost, combined, track_name
+from rules.numbers import exact, signed
+
+DEEPEST = 4  # attacks made as reactions, each in answer to the one before
+
+
+class _Written(Trigger[M]):
+    of_the_game = False
+
+    def __init__(self, reaction: Reaction) -> None:
+        self.reaction, self.name = reaction, reaction.entry.name
+        self.when, self.key, self.for_allies = When(reaction.when), track_name(self.name), reaction.for_allies
+
+    @property
+    def verb(self) -> str:
+        return f"use {self.name}"
+
+    def cost(self, play: Play, owner: Combatant, moment: M) -> Cost:
+        return combined(rules_of(play.fight).reaction_cost, self.reaction.cost)
+
+    def _tell(self, play: Play, owner: Combatant, moment: M) -> None:
+        play.tell(events.Reacted, owner, self.name, moment.target, moment.source, self.reaction.intercepts)
+
+    def _offer(self, owner: Combatant, moment: M, effect: str) -> str:
+        return f"{self.name}{'' if owner is moment.target else f' for {moment.target.name}'}: {effect}"
+
+
+class _Intercept(_Written[Strike]):
+    def wording(self, play: Play, owner: Combatant, moment: Strike) -> Wording:
+        return intercept_wording(owner, moment, self.name)
+
+    def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
+        self._tell(play, owner, moment)
+        return moment._replace(target=owner)
+
+
+def intercept_wording(owner: Combatant, strike: Strike, name: str) -> Wording:
+    text = f"{name}: take the attack that is aimed at {strike.target.name}"
+    return Wording(f"{owner.name} can react", text, {"yes": name, "take": f"leave it to {strike.target.name}"}, "both")
+
+
+class _RaiseDefense(_Written[Strike]):
+    def applies(self, play: Play, owner: Combatant, moment: Strike) -> bool:
+        return moment.vs is None or moment.vs in self.reaction.raises
+
+    def wording(self, play: Play, owner: Combatant, moment: Strike) -> Wording:
+        raises = (f"{strikes.label(play, name)} {signed(exact(n))}" for name, n in self.reaction.raises.items())
+        lasting = f" until {moment.target.name}'s next turn" if self.reaction.lasts else ""
+        offer = self._offer(owner, moment, ", ".join(raises) + lasting)
+        return strikes.guard_wording(play, moment, owner.name, offer, self.name)
+
+    def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
+        self._tell(play, owner, moment)
+        raises, target = self.reaction.raises, moment.target
+        if self.reaction.lasts:
+            conditions.impose(play, target, Entry(self.name.lower(), raises), Timer(target.id, turns=1), owner.id)
+        else:
+            moment = moment._replace(raised=(*moment.raised, *((name, exact(n)) for name, n in raises.items())))
+        return rules_of(play.fight).judge(play, moment) if moment.verdict else moment
+
+
+class _Lessen(_Written[Harm]):
+    def wording(self, play: Play, owner: Combatant, moment: Harm) -> Wording:
+        reduces = self.reaction.reduces
+        effect = f"take {reduces} off the damage" if reduces else "halve the damage"
+        labels = {"yes": self.name, "take": "take it all"}
+        return Wording(f"{owner.name} can react", self._offer(owner, moment, effect), labels, "amount")
+
+    def respond(self, play: Play, owner: Combatant, moment: Harm) -> Harm:
+        self._tell(play, owner, moment)
+        if self.reaction.reduces is None:
+            return moment._replace(halvings=moment.halvings + 1)
+        roll = play.roll(f"{self.key}_roll", owner, self.reaction.reduces, purpose=self.name)
+        return moment._replace(reduction=moment.reduction + max(0, roll.total))
+
+
+class _Mend(_Written[Harm]):
+    def wording(self, play: Play, owner: Combatant, moment: Harm) -> Wording:
+        offer = self._offer(owner, moment, f"heal {self.reaction.heals}")
+        return Wording(f"{owner.name} can react", offer, {"yes": self.name, "take": "let it be"}, "amount")
+
+    def respond(self, play: Play, owner: Combatant, moment: Harm) -> Harm:
+        assert self.reaction.heals
+        self._tell(play, owner, moment)
+        healed = health.restore(play, moment.target, play.roll("heal", owner, self.reaction.heals, purpose="healing"))
+        return moment._replace(answer=Result(owner, moment.target, healed=healed))
+
+
+class _StrikeBack(_Written[Harm]):
+    attacking = True
+
+    def applies(self, play: Play, owner: Combatant, moment: Harm) -> bool:
+        return moment.depth < DEEPEST and moment.source.standing
+
+    def wording(self, play: Play, owner: Combatant, moment: Harm) -> Wording:
+        assert self.reaction.then
+        offer = self._offer(owner, moment, f"{self.reaction.then.name} on {moment.source.name}")
+        return Wording(f"{owner.name} can react", offer, {"yes": self.name, "take": "let it be"}, "both")
+
+    def respond(self, play: Play, owner: Combatant, moment: Harm) -> Harm:
+        assert self.reaction.then
+        self._tell(play, owner, moment)
+        strike = Strike(owner, moment.source, self.reaction.then, depth=moment.depth + 1)
+        return moment._replace(answer=play.table.merge(play, abilities.on_one, strike))
+
+
+def trigger_for(reaction: Reaction) -> Trigger[Any]:
+    if reaction.intercepts:
+        return _Intercept(reaction)
+    if reaction.raises:
+        return _RaiseDefense(reaction)
+    if reaction.heals:
+        return _Mend(reaction)
+    return _StrikeBack(reaction) if reaction.then else _Lessen(reaction)

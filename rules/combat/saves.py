@@ -1,0 +1,38 @@
+"""Saving throws."""
+
+from rules.combat import bonuses
+from rules.engine import events
+from rules.engine.moments import NO_EDGE, Edge
+from rules.engine.play import Play
+from rules.engine.rolls import Throw
+from rules.engine.rules import rules_of
+from rules.model import figures
+from rules.model.abilities import Save
+from rules.model.effects import effects_on
+from rules.model.encounter import Combatant
+
+
+def succeeds(
+    play: Play, who: Combatant, save: Save, edge: Edge = NO_EDGE, key: str = "save", secret: bool = False
+) -> bool:
+    """Meeting the DC is enough. A `secret` save is left out of the players' log."""
+    rules, effects = rules_of(play.fight), effects_on(play.fight.game, who)
+    from_conditions = {each.name: each.saves for each in effects if each.saves}
+    given = figures.given_save(play.fight, who, save.name)
+    bonus = rules.save_bonus(play.fight, who, save.name) if given is None else given
+    throw = Throw(
+        key,
+        who,
+        rules.save_dice.with_edge(rules.net_edge(edge.joined([each.saving for each in effects]))),
+        bonus + bonuses.flat(from_conditions),
+        f"a {save.name} save against {save.dc}",
+        announced=given is None and who.keeps_own_sheet,
+        guessed=given is None,
+        extra=bonuses.all_dice(from_conditions),
+    )
+    roll = play.throw(throw)
+    if throw.extra and not bonuses.is_announced(roll):
+        roll = roll.plus(bonuses.roll_dice(play, who, from_conditions))
+    passed = roll.reaches(save.dc)
+    play.tell(events.Saved, who, save, roll, passed, secret)
+    return passed

@@ -1,0 +1,97 @@
+"""The pieces from which a game builds its roll to hit."""
+
+import math
+
+from rules.combat import bonuses
+from rules.dice.expressions import Dice
+from rules.engine.moments import Outcome, Strike, Verdict
+from rules.engine.play import Play, Wording
+from rules.engine.rolls import Roll, Throw
+from rules.engine.rules import rules_of
+from rules.model import figures
+from rules.model.abilities import AttackRoll
+from rules.model.effects import effects_on
+from rules.numbers import Number, added
+
+
+def _bonuses(play: Play, strike: Strike) -> bonuses.Bonuses:
+    return {each.name: each.attack for each in effects_on(play.fight.game, strike.source) if each.attack}
+
+
+def bonus(play: Play, strike: Strike) -> int:
+    """The attack's own, with what the attacker's conditions add without dice."""
+    assert isinstance(strike.ability.check, AttackRoll)
+    return strike.ability.check.bonus + bonuses.flat(_bonuses(play, strike))
+
+
+def net_edge(play: Play, strike: Strike) -> int:
+    game = play.fight.game
+    signs = [each.attacks for each in effects_on(game, strike.source)]
+    signs += [each.attacked for each in effects_on(game, strike.target)]
+    return rules_of(play.fight).net_edge(strike.edge.joined(signs))
+
+
+def roll_to_hit(
+    play: Play, strike: Strike, dice: Dice, games_bonus: int = 0, special: tuple[int, ...] = (), over: bool = True
+) -> Strike:
+    """Rolling under, the bonuses are not added to the roll: the game adds them to the number to stay under."""
+    flat = bonus(play, strike) + games_bonus
+    if strike.roll:  # one roll for all targets
+        return strike._replace(roll=strike.roll.plus(flat - strike.bonus if over else 0), bonus=flat)
+    edge, extra_dice = net_edge(play, strike), bonuses.all_dice(_bonuses(play, strike))
+    throw = Throw("attack", strike.source, dice.with_edge(edge if over else -edge), purpose="to hit", at=strike.target)
+    throw.special = special
+    if over:
+        throw.bonus, throw.extra = flat, extra_dice
+    roll, extra = play.throw(throw), 0
+    if extra_dice and not (over and bonuses.is_announced(roll)):
+        extra = bonuses.roll_dice(play, strike.source, _bonuses(play, strike))
+    return strike._replace(roll=roll.plus(extra) if over else roll, bonus=flat, extra=extra)
+
+
+def defense(play: Play, strike: Strike) -> Number | None:
+    """None if only the target's player knows it."""
+    assert strike.vs
+    value = figures.defense(play.fight, strike.target, strike.vs)
+    return None if value is None else value + strike.raise_of(strike.vs)
+
+
+def label(play: Play, name: str) -> str:
+    return play.fight.game.defense_by_name[name].label
+
+
+def defense_text(play: Play, strike: Strike, name: str) -> str:
+    return f"{label(play, name)} {figures.defense_text(play.fight, strike.target, name)}"
+
+
+def reported_hit(play: Play, strike: Strike, against: str) -> bool:
+    """For a defense that only the target's player knows."""
+    raised = strike.raise_of(strike.vs or "")
+    text = f"Does {strike.attack_roll.total} hit {strike.target.name}'s {against}{added(raised)}?"
+    return play.report("outcome", strike.target, text, {"hit": "hit", "miss": "miss"}) == "hit"
+
+
+def compared(strike: Strike, hits: bool, against: str, number: Number | Roll | None) -> Strike:
+    return strike._replace(verdict=Verdict(Outcome.HIT if hits else Outcome.MISS, label=against, number=number))
+
+
+def decided(strike: Strike, outcome: Outcome, reason: str) -> Strike:
+    """For a result that nothing changes, such as a natural 20."""
+    return strike._replace(verdict=Verdict(outcome, reason, certain=True))
+
+
+def against_defense(play: Play, strike: Strike) -> Strike:
+    """The usual verdict: equalling the defense hits."""
+    assert strike.vs
+    number, name = defense(play, strike), label(play, strike.vs)
+    hits = reported_hit(play, strike, name) if number is None else strike.attack_roll.reaches(math.ceil(number))
+    return compared(strike, hits, name, number)
+
+
+def guard_wording(play: Play, strike: Strike, owner_name: str, offer: str, verb: str) -> Wording:
+    """For a reaction to an attack, before or after its roll."""
+    if strike.verdict:
+        take = "take the hit"
+    else:
+        take = f"take it on {defense_text(play, strike, strike.vs)}" if strike.vs else "take it"
+    return Wording(f"{owner_name} can react", offer, {"yes": verb, "take": take})

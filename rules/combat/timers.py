@@ -1,0 +1,78 @@
+"""How long conditions last."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from rules.combat import conditions
+from rules.engine.play import Play
+from rules.model.encounter import Combatant, Fight, Timer
+
+
+def for_rounds(fight: Fight, rounds: int) -> Timer:
+    """Until the turn of whoever is active now starts, so many rounds on."""
+    if fight.active is None:
+        return Timer(round=max(1, fight.round) + rounds)
+    return Timer(fight.active, turns=rounds)
+
+
+def tied_to(fight: Fight, owner: Combatant, edge: Literal["start", "end"], turns: int) -> Timer:
+    timer = Timer(owner.id, edge, turns)
+    return _untied(fight, timer, owner) if owner.benched else timer
+
+
+def _end(play: Play, bearers: Sequence[Combatant], is_over: Callable[[Timer], bool]) -> None:
+    conditions.end(play, bearers, lambda each: each.timer is not None and is_over(each.timer))
+
+
+def _retime(bearers: Sequence[Combatant], owner: Combatant, change: Callable[[Timer], Timer]) -> None:
+    for who in bearers:
+        if any(each.timer and each.timer.of == owner.id for each in who.conditions):
+            who.conditions = tuple(
+                replace(each, timer=change(each.timer)) if each.timer and each.timer.of == owner.id else each
+                for each in who.conditions
+            )
+
+
+def bearers_in(fight: Fight) -> list[Combatant]:
+    return [who for who in fight.combatants if who.conditions]
+
+
+def pass_places(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
+    """Ends the timers that are tied to nobody, and whose place in the order this turn has reached."""
+    now = (play.fight.round, who.place, False)
+    _end(play, bearers, lambda timer: timer.of is None and (timer.round, timer.place, timer.edge == "end") <= now)
+
+
+def count_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
+    _retime(bearers, who, lambda timer: replace(timer, turns=timer.turns - 1))
+    _end(play, bearers, lambda timer: timer.of == who.id and timer.edge == "start" and timer.turns <= 0)
+
+
+def end_with_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
+    _end(play, bearers, lambda timer: timer.of == who.id and timer.turns <= 0)
+
+
+def end_all(play: Play) -> None:
+    _end(play, play.fight.combatants, lambda _: True)
+
+
+def untie(fight: Fight, leaver: Combatant) -> None:
+    """Timers tied to one who leaves go on at the place where they stood."""
+    _retime(bearers_in(fight), leaver, lambda timer: _untied(fight, timer, leaver))
+
+
+def _untied(fight: Fight, timer: Timer, owner: Combatant) -> Timer:
+    active = fight.find(fight.active)
+    is_away = owner.benched or owner.departed
+    has_been = owner.acted == fight.round or (is_away and active is not None and owner.place < active.place)
+    last_round = fight.round + timer.turns - (0 if has_been else 1)
+    return Timer(edge=timer.edge, round=last_round, place=owner.place)
+
+
+def rounds_left(fight: Fight, timer: Timer) -> int:
+    if timer.of is not None:
+        return max(1, timer.turns)
+    active = fight.find(fight.active)
+    is_ahead = (active.place if active else ()) < timer.place
+    return max(1, timer.round - max(1, fight.round) + (1 if is_ahead else 0))

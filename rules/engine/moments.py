@@ -1,0 +1,160 @@
+"""What is happening, as values that rules pass on and triggers may change.
+
+Each moment starts with its two combatants, and the rest of it is hashable. So exploring can put stand-ins for the two,
+and tell equal moments apart from unequal ones.
+"""
+
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from rules.engine.rolls import Roll
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant
+from rules.numbers import Number
+
+
+class When(StrEnum):
+    """The times at which triggers are met, each with the kind of moment that they get."""
+
+    ATTACKED = "attacked"  # a Strike, before the roll to hit
+    HIT = "hit"  # a Strike that would hit, and is not one that always hits
+    DAMAGE = "damage"  # a Harm that is rolled and not yet taken
+    HURT = "hurt"  # a Harm that was taken
+    DOWN = "down"  # a Harm that has just dropped its target
+    TURN_START = "turn start"  # an Occasion
+    TURN_END = "turn end"  # an Occasion
+
+
+class Outcome(IntEnum):
+    MISS = 0  # or a successful save
+    HIT = 1
+    CRITICAL = 2
+
+
+class Edge(NamedTuple):
+    """How many reasons there are for advantage and for disadvantage."""
+
+    advantages: int = 0
+    disadvantages: int = 0
+
+    def joined(self, signs: list[int]) -> "Edge":
+        return Edge(self.advantages + signs.count(1), self.disadvantages + signs.count(-1))
+
+
+NO_EDGE = Edge()
+
+
+class Verdict(NamedTuple):
+    """An outcome, with either a `reason` or what the roll was compared to."""
+
+    outcome: Outcome
+    reason: str = ""
+    label: str = ""
+    number: Number | Roll | None = None
+    certain: bool = False  # no reaction can change it
+
+
+class Strike(NamedTuple):
+    """One ability on one target, up to whether it lands."""
+
+    source: Combatant
+    target: Combatant
+    ability: Ability
+    edge: Edge = NO_EDGE
+    depth: int = 0  # how many reactions led to it
+    vs: str | None = None  # the defense attacked
+    roll: Roll | None = None
+    bonus: int = 0  # what is added to the roll without dice
+    extra: int = 0  # what the dice of conditions added
+    guard: str = ""  # the key of the game's own reaction, once one has met it
+    guard_roll: Roll | None = None
+    guard_bonus: int = 0  # what was added to that roll
+    raised: tuple[tuple[str, Number], ...] = ()  # defenses that a reaction raised against it
+    verdict: Verdict | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        assert self.verdict
+        return self.verdict.outcome
+
+    @property
+    def attack_roll(self) -> Roll:
+        assert self.roll
+        return self.roll
+
+    def raise_of(self, defense: str) -> Number:
+        return sum(amount for name, amount in self.raised if name == defense)
+
+
+class Result(NamedTuple):
+    """What an ability came to. Its target is the one whom it reached in the end."""
+
+    source: Combatant
+    target: Combatant
+    hit: bool = False
+    dealt: int = 0
+    healed: int = 0
+    afflicts: bool = False
+
+
+class Harm(NamedTuple):
+    """Damage on its way to one target."""
+
+    source: Combatant
+    target: Combatant
+    amounts: tuple[tuple[int, str], ...]  # each part with its type; once it is settled, what got through
+    tags: frozenset[str] = frozenset()
+    halvings: int = 0
+    reduction: int = 0  # besides the target's own
+    raw: bool = False  # the target's own reduction is skipped
+    ability: Ability | None = None  # None for damage that was typed or comes from a condition
+    outcome: Outcome = Outcome.HIT
+    depth: int = 0
+    rolls: tuple[Roll, ...] = ()  # these two are for the log, and are left empty when there is none
+    changes: tuple[str, ...] = ()
+    was_down: bool = False  # these three are set once it has been taken
+    excess: int = 0  # beyond 0 HP
+    answer: Result | None = None  # what a reaction to it came to
+
+    @property
+    def total(self) -> int:
+        total = 0
+        for amount, _ in self.amounts:
+            total += amount
+        return total
+
+
+class Routine(NamedTuple):
+    """A routine's progress. Its target is the one being attacked now."""
+
+    source: Combatant
+    target: Combatant
+    parts: tuple[Ability, ...]
+    edge: Edge
+    depth: int
+    waiting: tuple[int, ...] = ()  # the ids of the targets after this one
+    on_the_fallen: bool = False  # no target was standing when it began
+    hit: bool = False
+    dealt: int = 0
+    afflicts: bool = False
+
+
+class Occasion(NamedTuple):
+    """Something that concerns one combatant, who is both its source and its target."""
+
+    source: Combatant
+    target: Combatant
+
+
+class Moment(Protocol):
+    @property
+    def source(self) -> Combatant: ...
+
+    @property
+    def target(self) -> Combatant: ...
+
+    def __getitem__(self, part: slice, /) -> tuple[Any, ...]: ...
+
+
+M = TypeVar("M", bound=Moment)
+N = TypeVar("N", bound=Moment)

@@ -1,0 +1,135 @@
+"""What a game does in play, and the triggers through which it meets what happens."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple
+
+from rules.dice.expressions import D20, Dice
+from rules.engine.moments import Edge, Harm, M, Outcome, Result, Strike, When
+from rules.engine.play import Play, Wording
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Sheet
+from rules.model.game import Game
+from rules.model.tracks import Cost
+
+
+class Trigger(ABC, Generic[M]):
+    """Meets one kind of moment, for its owner or for the owner's allies, and may change it."""
+
+    when: When
+    key: str  # of its question
+    asked = True  # if not, it always responds and costs nothing
+    for_allies = False
+    of_the_game = True  # a game's own reactions are offered before a sheet's
+    attacking = False  # whether it is meant to deal damage, or to spare some
+
+    @property
+    def verb(self) -> str:
+        return self.key.replace("_", " ")
+
+    def applies(self, play: Play, owner: Combatant, moment: M) -> bool:
+        return True
+
+    def obstacle(self, play: Play, owner: Combatant) -> str | None:
+        """Why the owner cannot react, besides being down, helpless or unable to pay."""
+        return None
+
+    def cost(self, play: Play, owner: Combatant, moment: M) -> Cost:
+        return rules_of(play.fight).reaction_cost
+
+    def wording(self, play: Play, owner: Combatant, moment: M) -> Wording:
+        """The price is added to its text."""
+        return Wording(f"{owner.name} can react", self.verb.capitalize(), {"yes": self.verb, "take": "take it"})
+
+    @abstractmethod
+    def respond(self, play: Play, owner: Combatant, moment: M) -> M:
+        """Once it is paid for."""
+
+
+Triggers = Mapping[When, tuple[Trigger[Any], ...]]
+
+
+class GameCommand(NamedTuple):
+    """A command of the form `NAME WHO`."""
+
+    name: str
+    about: str
+    run: Callable[[Play, Combatant], None]
+
+
+class Rules(Game):
+    """Methods that take a `Play` may ask its table. Subclass `rules.combat.ruleset.Ruleset`, which has the usual."""
+
+    commands: tuple[GameCommand, ...] = ()
+    save_dice = D20
+    returned_at_end: tuple[str, ...] = ()  # tallies that `end` clears
+
+    @abstractmethod
+    def triggers(self, sheet: Sheet) -> Triggers:
+        """The game's own for this sheet, and the sheet's reactions."""
+
+    @property
+    def reaction_cost(self) -> Cost:
+        return {"reactions": 1} if any(pool.name == "reactions" for pool in self.pools) else {}
+
+    def cost(self, fight: Fight, who: Combatant, ability: Ability) -> Cost:
+        """What the game asks for an ability. A routine costs what its parts do."""
+        return {}
+
+    def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:
+        """Why they cannot use the ability, to follow their name."""
+        return None
+
+    def swap_cost(self, fight: Fight, pieces: int) -> Cost:
+        """For putting on or taking off so many pieces."""
+        return {}
+
+    def net_edge(self, edge: Edge) -> int:
+        """How many more dice are rolled: the highest counts, or below 0 the lowest."""
+        return bool(edge.advantages) - bool(edge.disadvantages)
+
+    def aim(self, play: Play, strike: Strike, aftermath: Callable[[Play, Strike], Result]) -> Strike:
+        """Settles `vs`, where the attack leaves it open. `aftermath` is the rest of it, for weighing a choice."""
+        return strike
+
+    @abstractmethod
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        """Gives the strike its roll; see `strikes.roll_to_hit`."""
+
+    @abstractmethod
+    def judge(self, play: Play, strike: Strike) -> Strike:
+        """Gives the strike its verdict. It is asked again, on the same rolls, if a reaction changes the defense."""
+
+    def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int:
+        """For a save that the `saves` stat does not give."""
+        return 0
+
+    def damage_dice(self, strike: Strike) -> list[Dice]:
+        """For each part of the damage of a roll to hit."""
+        assert strike.ability.damage
+        return [part.dice for part in strike.ability.damage.parts]
+
+    def damage_dealt(self, amounts: list[int], strike: Strike) -> list[int]:
+        """What those dice count as, before the target's halving and reduction."""
+        return amounts
+
+    @abstractmethod
+    def take(self, play: Play, harm: Harm) -> Harm:
+        """Lands damage that has got through."""
+
+
+def rules_of(fight: Fight) -> Rules:
+    """The model knows only what a game declares, but every game is `Rules`."""
+    return fight.game  # type: ignore[return-value]
+
+
+def critical_and_least(amounts: list[int], outcome: Outcome, doubled: bool, least: int) -> list[int]:
+    """For `damage_dealt`: a critical hit may count double, and a hit as a whole deals at least so much."""
+    if outcome is Outcome.MISS:
+        return amounts
+    if doubled and outcome is Outcome.CRITICAL:
+        amounts = [2 * amount for amount in amounts]
+    if sum(max(0, amount) for amount in amounts) < least:
+        return [least, *[0] * (len(amounts) - 1)]
+    return amounts

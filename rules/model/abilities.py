@@ -1,0 +1,236 @@
+"""Abilities: an entry's fields, read once into a cost and the steps that using it takes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from rules.dice.expressions import Dice, parse_dice
+from rules.errors import Refusal, listed, quoted
+from rules.model.damage import DamagePart, parse_damage, typed_as
+from rules.model.entries import Entry
+from rules.model.fields import Values, changed, split_cost
+from rules.model.game import Game
+from rules.model.tracks import Cost, Track, combined, simple_track, track_name
+from rules.text import fold
+
+MOST_STEPS = 50  # the parts and riders of one ability, with theirs
+_USUAL_AREA = 3
+_HOW_IT_LANDS = ("save", "sure", "heal", "parts")  # instead of a roll to hit
+_OF_A_ROLL = ("bonus", "miss", "vs")
+_OF_A_SAVE = ("dc", "saved", "ends")
+_OF_DAMAGE = ("damage", "type", "tags", "plus", "miss", "saved")
+_OF_THE_WHOLE = ("parts", "uses", "refill", "recharge", "cost", "targets")  # all that a routine has of its own
+_NEEDS = {"save": "dc", "dc": "save", "saved": "save", "rounds": "inflict", "refill": "uses"}
+
+
+class AttackRoll(NamedTuple):
+    bonus: int
+    once: bool
+
+
+class Save(NamedTuple):
+    name: str
+    dc: int
+
+
+class Damage(NamedTuple):
+    parts: tuple[DamagePart, ...]
+    tags: frozenset[str] = frozenset()
+    half_if_avoided: bool = False  # after a miss or a successful save
+
+
+class Infliction(NamedTuple):
+    condition: str
+    rounds: int | None
+    ended_by: Save | None
+
+
+@dataclass(frozen=True, eq=False)
+class Ability:
+    """Its steps are taken in the order in which they stand here. A routine has only `parts`."""
+
+    entry: Entry
+    cost: Cost  # besides the game's own
+    check: AttackRoll | Save | None = None
+    damage: Damage | None = None
+    heal: Dice | None = None
+    inflict: Infliction | None = None
+    then: "Ability | None" = None
+    parts: tuple["Ability", ...] = ()
+    targets: int = 1
+    forms: Mapping[str, "Ability"] = field(default_factory=dict)  # of which its user must choose one
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def fields(self) -> Values:
+        return self.entry.fields
+
+    @cached_property
+    def is_attack(self) -> bool:
+        """Whether it is aimed at others, which a healing or sure ability need not be."""
+        return self.check is not None or any(part.is_attack for part in self.parts)
+
+    @cached_property
+    def step_count(self) -> int:
+        return sum(part.step_count for part in self.parts) or 1 + (self.then.step_count if self.then else 0)
+
+
+def shared_fields(game: Game, entry: Entry) -> Values:
+    """Those that mean what they do in every game. Every game's `vs` names the defense attacked."""
+    own = {each.name for each in game.own_ability_fields} - {"vs"}
+    return {name: value for name, value in entry.fields.items() if name not in own and value is not False}
+
+
+def rolls_to_hit(game: Game, entry: Entry) -> bool:
+    return shared_fields(game, entry).keys().isdisjoint(_HOW_IT_LANDS)
+
+
+def own_counter(game: Game, entry: Entry) -> Track | None:
+    fields, name = shared_fields(game, entry), track_name(entry.name)
+    if "recharge" in fields:
+        return simple_track(name, entry.name, "short", 1, fields["recharge"])
+    if "uses" in fields:
+        return simple_track(name, entry.name, fields.get("refill", "long"), fields["uses"])
+    return None
+
+
+class Repertoire:
+    """Reads one sheet's abilities, which may name each other and its tracks."""
+
+    def __init__(self, game: Game, entries: tuple[Entry, ...], tracks: Mapping[str, Track]) -> None:
+        self._game, self._tracks = game, tracks
+        self._entries = {fold(each.name): each for each in entries}
+        self._read: dict[str, Ability] = {}
+        self.by_name = {key: self.named(each.name, ()) for key, each in self._entries.items()}
+
+    def named(self, name: str, users: tuple[str, ...]) -> Ability:
+        """`users` are the abilities that led to this one."""
+        key = fold(name)
+        if key in map(fold, users):
+            raise Refusal(f"{' → '.join([*users, name])} goes round in a loop; end the chain with another ability.")
+        if key not in self._entries:
+            raise Refusal(f"{users[-1]} needs an ability called {quoted(name)} on the same sheet.")
+        if key not in self._read:
+            self._read[key] = self.read(self._entries[key], users)
+        return self._read[key]
+
+    def cost(self, text: str | None, user: str) -> Cost:
+        if text is None:
+            return {}
+        name, amount = split_cost(text)
+        if name not in self._tracks:
+            has = f", which has {listed(self._tracks, 'and')}" if self._tracks else ""
+            raise Refusal(f"{user} needs a counter called {quoted(name)} on the same sheet{has}.")
+        return {name: amount}
+
+    def read(self, entry: Entry, users: tuple[str, ...] = ()) -> Ability:
+        fields, counter = shared_fields(self._game, entry), own_counter(self._game, entry)
+        cost = combined(self.cost(fields.get("cost"), entry.name), {counter.name: 1} if counter else {})
+        ability = self._with_steps(entry, cost, lambda name: self.named(name, (*users, entry.name)))
+        if ability.step_count > MOST_STEPS:
+            raise Refusal(f"{entry.name} has more than {MOST_STEPS} parts and riders; make it shorter.")
+        return ability
+
+    def _with_steps(self, entry: Entry, cost: Cost, named: Callable[[str], Ability]) -> Ability:
+        game, fields = self._game, shared_fields(self._game, entry)
+        _check_sense(entry, fields)
+        targets = fields.get("targets", _USUAL_AREA if "once" in fields else 1)
+        if "parts" in fields:
+            parts = [named(name) for name in fields["parts"]]
+            cost = combined(cost, *(part.cost for part in parts if part.parts))
+            single_parts = tuple(each for part in parts for each in part.parts or [part])
+            return Ability(entry, cost, parts=single_parts, targets=targets)
+        check: AttackRoll | Save | None = None
+        if "save" in fields:
+            check = Save(fields["save"], fields["dc"])
+        elif rolls_to_hit(game, entry):
+            game.attack_fault(entry)
+            check = AttackRoll(fields.get("bonus", 0), "once" in fields)
+        ended_by = check if isinstance(check, Save) and "ends" in fields else None
+        forms = game.forms(entry)
+        return Ability(
+            entry,
+            cost,
+            check,
+            _damage(fields),
+            heal=parse_dice(fields["heal"]) if "heal" in fields else None,
+            inflict=Infliction(fields["inflict"], fields.get("rounds"), ended_by) if "inflict" in fields else None,
+            then=named(fields["then"]) if "then" in fields else None,
+            targets=targets,
+            forms={key: self._with_steps(each, cost, named) for key, each in forms.entries.items()} if forms else {},
+        )
+
+    def varied(self, ability: Ability, changes: Values, extra_bonus: int = 0) -> Ability:
+        """As it is used this once. In a routine the changes are to each part."""
+        shared = shared_fields(self._game, Entry("", changes))
+        if counted := next((name for name in ("uses", "refill", "recharge") if name in shared), None):
+            raise Refusal(f"{counted} makes no sense for one use; give it with the ability command.")
+        if ability.parts and "parts" not in shared:
+            whole = {name: changes[name] for name in _OF_THE_WHOLE if name in shared}
+            each = {name: value for name, value in changes.items() if name not in whole}
+            parts = tuple(self.varied(part, each, extra_bonus) for part in ability.parts)
+            return replace(self.read(Entry(ability.name, changed(ability.fields, whole))), parts=parts)
+        fields = changed(_still_fitting(self._game, ability.entry, shared), changes)
+        if extra_bonus:
+            fields["bonus"] = fields.get("bonus", 0) + extra_bonus
+        return self.read(Entry(ability.name, fields))
+
+
+def _still_fitting(game: Game, entry: Entry, changes: Values) -> Values:
+    """The entry's fields, without those that the changes leave no place for."""
+    if changes.get("parts"):
+        return {}
+    dropped: set[str] = set()
+    if any(changes.get(name) for name in _HOW_IT_LANDS):
+        dropped |= {*_HOW_IT_LANDS, *_OF_A_ROLL, *(() if changes.get("save") else _OF_A_SAVE)}
+    if changes.get("heal"):
+        dropped |= set(_OF_DAMAGE)
+    if changes.get("damage") and parse_damage(changes["damage"])[0].type:
+        dropped.add("type")
+    dropped &= shared_fields(game, entry).keys()
+    return {name: value for name, value in entry.fields.items() if name not in dropped}
+
+
+def _damage(fields: Values) -> Damage | None:
+    if "damage" in fields:
+        parts = parse_damage(fields["damage"])
+    else:
+        parts = parse_damage("1d4") if fields.keys().isdisjoint((*_HOW_IT_LANDS, "inflict")) else ()
+    parts = typed_as(parts, fields.get("type"))
+    for extra in parse_damage(fields["plus"]) if "plus" in fields else ():
+        if parts and extra.type in ("", parts[0].type):
+            parts = (parts[0]._replace(dice=parts[0].dice + extra.dice), *parts[1:])
+        else:
+            parts = (*parts, extra)
+    if not parts:
+        return None
+    halved = fields.get("saved", "half") if "save" in fields else fields.get("miss")
+    return Damage(parts, frozenset(fields.get("tags", ())), halved == "half")
+
+
+def _check_sense(entry: Entry, fields: Values) -> None:
+    def refuse(one: str, problem: str) -> Refusal:
+        return Refusal(f"In {entry.name}, {one} makes no sense {problem}.")
+
+    for name, needed in [*_NEEDS.items(), ("ends", "inflict"), ("ends", "save")]:
+        if name in fields and needed not in fields:
+            raise refuse(name, f"without {needed}; add {needed}=, or leave {name} out")
+    clashes = {
+        "parts": [name for name, value in entry.fields.items() if name not in _OF_THE_WHOLE and value is not False],
+        "heal": [name for name in ("save", *_OF_A_ROLL, *_OF_DAMAGE) if name in fields],
+        "sure": [name for name in ("save", *_OF_A_ROLL) if name in fields],
+        "save": [name for name in _OF_A_ROLL if name in fields],
+        "uses": [name for name in ("recharge",) if name in fields],
+    }
+    for name, others in clashes.items():
+        if name in fields and others:
+            raise refuse(others[0], f"with {name}; leave one of them out")
+    if fields.get("recharge", 1) > 6:
+        raise refuse(f"recharge={fields['recharge']}", "on a d6; type 6 or less")
+    for name in ("type", "tags", "miss"):
+        if name in fields and _damage(fields) is None:
+            raise refuse(name, f"without damage; add damage=, or leave {name} out")

@@ -1,0 +1,97 @@
+"""All that follows from a sheet alone, worked out once. A sheet that makes no sense is refused here."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from rules.errors import Refusal
+from rules.model.abilities import Ability, Repertoire, own_counter, shared_fields
+from rules.model.entries import Entry, Sheet
+from rules.model.fields import Kind, split_saves
+from rules.model.game import Derived, Game, Summand
+from rules.model.reactions import Reaction, read_reaction
+from rules.model.tracks import Track, simple_track, track_name
+from rules.numbers import Number, exact, simplest
+from rules.text import fold
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    derived: Derived
+    summands: dict[str, list[Summand]]  # by defense, without conditions
+    totals: dict[str, Number]
+    reduction: int
+    saves: dict[str, int]
+    tracks: tuple[Track, ...]  # the game's pools, then the sheet's counters
+    track_by_name: dict[str, Track]  # by its tallies too
+    refills: dict[str, frozenset[str]]  # the tallies that come back at each time
+    repertoire: Repertoire
+    default: Ability
+    reactions: tuple[Reaction, ...]
+
+    @property
+    def abilities(self) -> list[Ability]:
+        return list(self.repertoire.by_name.values())
+
+
+@lru_cache(maxsize=4096)
+def profile(game: Game, sheet: Sheet) -> Profile:
+    derived = game.derive(sheet)
+    summands = {
+        name: [*terms, Summand(exact(sheet.given.get(name, 0)), "as given")] for name, terms in derived.defenses.items()
+    }
+    tracks = (*_pools(game, derived), *_counters(game, sheet))
+    track_by_name = _by_name(tracks)
+    repertoire = Repertoire(game, _abilities(game, sheet), track_by_name)
+    abilities = list(repertoire.by_name.values())
+    refills: dict[str, frozenset[str]] = {}
+    for tally, refill in (pair for track in tracks for pair in track.tallies.items()):
+        refills[refill] = refills.get(refill, frozenset()) | {tally}
+    return Profile(
+        derived,
+        summands,
+        totals={name: simplest(sum(each.value for each in terms)) for name, terms in summands.items()},
+        reduction=derived.reduction + sheet.stats.get("reduction", 0),
+        saves=split_saves(sheet.stats.get("saves", ())) if game.stats["saves"].kind is Kind.SAVES else {},
+        tracks=tracks,
+        track_by_name=track_by_name,
+        refills=refills,
+        repertoire=repertoire,
+        default=next((each for each in abilities if each.is_attack), abilities[0]),
+        reactions=tuple(read_reaction(game, each, repertoire) for each in sheet.reactions),
+    )
+
+
+def _abilities(game: Game, sheet: Sheet) -> tuple[Entry, ...]:
+    """Whoever has no attack has the game's own."""
+    for entry in sheet.attacks:
+        is_attack = shared_fields(game, entry).keys().isdisjoint(("heal", "sure"))
+        if is_attack or fold(entry.name) == fold(game.default_attack.name):
+            return sheet.attacks
+    return (*sheet.attacks, game.default_attack)
+
+
+def _pools(game: Game, derived: Derived) -> list[Track]:
+    pools = []
+    for pool in game.pools:
+        if pool.name == "reactions" and "reactions_refresh" in game.house:
+            pool = replace(pool, tallies={"reactions": game.house["reactions_refresh"]})
+        if pool.name in derived.pools:
+            pools.append(replace(pool, size=derived.pools[pool.name]))
+    return pools
+
+
+def _counters(game: Game, sheet: Sheet) -> list[Track]:
+    counters = [
+        simple_track(track_name(each.name), each.name, each.fields.get("refill", "long"), each.fields.get("size", 1))
+        for each in sheet.counters
+    ]
+    return counters + [counter for each in sheet.attacks if (counter := own_counter(game, each))]
+
+
+def _by_name(tracks: tuple[Track, ...]) -> dict[str, Track]:
+    found: dict[str, Track] = {}
+    for track in tracks:
+        for name in (track.name, *track.tallies):
+            if found.setdefault(name, track) is not track:
+                raise Refusal(f"The sheet has a counter called {name} already; choose another name.")
+    return found

@@ -1,0 +1,63 @@
+"""Bounded numbers that are spent and come back: a game's pools, a sheet's counters, an ability's uses."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rules.text import fold
+
+Amount = int | float  # a game may count in halves, which floats hold exactly
+Cost = Mapping[str, Amount]  # by a track's name, or by one of its tallies
+Spent = dict[str, Amount]  # by tally
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    label: str
+    tallies: Mapping[str, str]  # each way to spend from it, the usual one first, with when it comes back
+    size: Amount = 0
+    rises: bool = False  # it starts empty and shows what has been put on it, as wounds do
+    recharge: int = 0  # while it is spent, it comes back on this or more on a d6
+
+    def tally(self, name: str) -> str:
+        """The one that a cost under this name goes to."""
+        return name if name in self.tallies else next(iter(self.tallies))
+
+    def used(self, spent: Spent) -> Amount:
+        used: Amount = 0
+        for tally in self.tallies:
+            used += spent.get(tally, 0)
+        return used
+
+
+def track_name(label: str) -> str:
+    """`Fire Breath` is `fire_breath`."""
+    return fold(label).replace(" ", "_")
+
+
+def simple_track(name: str, label: str, refill: str, size: Amount = 0, recharge: int = 0) -> Track:
+    return Track(name, label, {name: refill}, size, recharge=recharge)
+
+
+def tidy(amount: Amount) -> Amount:
+    """3 and not 3.0."""
+    return int(amount) if amount == int(amount) else amount
+
+
+def added_to(spent: Spent, tally: str, amount: Amount) -> Spent:
+    """A copy with the amount added to the tally, which is left out once it is 0."""
+    total = tidy(spent.get(tally, 0) + amount)
+    if total > 0:
+        return {**spent, tally: total}
+    return {name: each for name, each in spent.items() if name != tally}
+
+
+def combined(*costs: Cost) -> Cost:
+    total: dict[str, Amount] = {}
+    for cost in costs:
+        for name, amount in cost.items():
+            total[name] = total.get(name, 0) + amount
+    return total
+
+
+REACTIONS = simple_track("reactions", "React", "turn")

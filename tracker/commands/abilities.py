@@ -1,0 +1,207 @@
+"""`attack`, `use` and `save`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rules.combat import actions, damage, sheets
+from rules.engine.moments import Edge
+from rules.engine.play import Play
+from rules.errors import Refusal, quoted
+from rules.model.abilities import Ability
+from rules.model.damage import parse_damage
+from rules.model.encounter import Combatant, Fight, nobody
+from rules.model.entries import Entry
+from rules.model.fields import Fields, Values, by_name, changed, flag
+from rules.model.game import Game
+from rules.model.profile import profile
+from rules.numbers import parse_whole
+from rules.text import clean_name, fold
+from tracker.commands.orders import Ids, OnSome, named, only
+from tracker.language.command import Command
+from tracker.language.lookup import EXACT, Scope, pick
+from tracker.language.slots import Args, Reading, Slot, Who
+from tracker.language.words import Word, joined
+
+_EDGE_FLAGS = by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two"))
+_REACTION = by_name(flag("reaction", "also pays one of its user's reactions"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Use(OnSome):
+    fallen: Ids = ()  # those whom a group took in, but who count only for healing
+    by: Ids = ()
+    abilities: tuple[str, ...] = ()  # none for the default, and several for a routine made this once
+    bonus: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class CallForSave(OnSome):
+    fallen: Ids = ()
+    by: Ids = ()
+    name: str
+    dc: int
+
+
+class Plan(NamedTuple):
+    users: list[tuple[Combatant, Ability]]  # each with the ability as it is used this once
+    targets: list[Combatant]
+    edge: Edge
+
+
+def check_typed_damage(play: Play, values: Values) -> None:
+    """For the fields of one line."""
+    parts = [
+        part for name in ("damage", "plus") if isinstance(text := values.get(name), str) for part in parse_damage(text)
+    ]
+    if values.get("type") and values.get("damage") and parts[0].type not in ("", values["type"]):
+        raise Refusal(f"type={values['type']} makes no sense with {parts[0].type} damage; give the type once.")
+    damage.check_spelling(play, [values.get("type") or "", *(part.type for part in parts)])
+
+
+def _edge(values: Values) -> Edge:
+    return Edge(int(values.get("adv") or 0), int(values.get("dis") or 0))
+
+
+def _targets(fight: Fight, ids: Ids) -> list[Combatant]:
+    if not ids:
+        raise Refusal("That takes in nobody who is standing; name someone.")
+    return named(fight, ids)
+
+
+def plan(fight: Fight, order: Use | CallForSave) -> Plan:
+    if isinstance(order, CallForSave):
+        return _plan_save(fight, order)
+    if not order.by and fight.active is None:
+        raise Refusal("It is nobody's turn; type start first, or name the attacker with by.")
+    changes, users = only(order.fields, fight.game.ability_fields), []
+    for who in named(fight, order.by or [fight.active or 0]):
+        ability, repertoire = _chosen(fight, who, order.abilities), profile(fight.game, who.sheet).repertoire
+        users.append((who, repertoire.varied(ability, changes, order.bonus) if changes or order.bonus else ability))
+    heals = users[0][1].heal is not None
+    return Plan(users, _targets(fight, order.who + order.fallen if heals else order.who), _edge(order.fields))
+
+
+def _chosen(fight: Fight, who: Combatant, names: Sequence[str]) -> Ability:
+    found = profile(fight.game, who.sheet)
+    for name in names:
+        if fold(name) not in found.repertoire.by_name:
+            raise Refusal(f"{who.name} has no {name}; name another ability, or other users.")
+    if len(names) > 1:
+        return found.repertoire.read(Entry(" + ".join(names), {"parts": list(names)}))
+    return found.repertoire.by_name[fold(names[0])] if names else found.default
+
+
+def _plan_save(fight: Fight, order: CallForSave) -> Plan:
+    (source,) = named(fight, order.by) or [fight.find(fight.active) or nobody()]
+    fields = changed({"save": order.name, "dc": order.dc}, only(order.fields, fight.game.ability_fields))
+    if {"save", "dc"} & {each.name for each in fight.game.own_ability_fields}:
+        raise Refusal(f"{fight.game.title} has a field of its own called save or dc, so it has no save command.")
+    ability = profile(fight.game, source.sheet).repertoire.read(Entry("That save", fields))
+    return Plan([(source, ability)], _targets(fight, order.who), _edge(order.fields))
+
+
+def _use(play: Play, order: Use) -> None:
+    users, targets, edge = plan(play.fight, order)
+    changes = only(order.fields, play.fight.game.ability_fields)
+    if changes:
+        check_typed_damage(play, changes)
+        for _, ability in users:
+            for each in ability.parts or [ability]:
+                sheets.check_attack(play, each.entry)
+    as_reaction = bool(order.fields.get("reaction")) and "reaction" not in changes
+    actions.declare(play, users, targets, edge, as_reaction)
+
+
+def _save(play: Play, order: CallForSave) -> None:
+    ((source, ability),), targets, edge = plan(play.fight, order)
+    check_typed_damage(play, order.fields)
+    actions.call_for_save(play, source, ability, targets, edge)
+
+
+def _users_abilities(scope: Scope, args: Args) -> list[str]:
+    users = scope.combatants(args.get("by") or [scope.fight.active or 0]) or scope.fight.combatants
+    return [each.name for who in users for each in profile(scope.fight.game, who.sheet).abilities]
+
+
+@dataclass(frozen=True)
+class _Abilities(Slot):
+    key: str = "abilities"
+    lacks: str = "an ability"
+    is_list = True
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        known, text = _users_abilities(scope, args), joined(words)
+        typed = [text] if fold(text) in map(fold, known) else [each.strip() for each in text.split(",")]
+        picked = [pick(each, known, "one of their abilities") for each in typed]
+        return [name for name, _ in picked], min(rank for _, rank in picked)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return _users_abilities(scope, args)
+
+
+@dataclass(frozen=True)
+class _SaveName(Slot):
+    key: str = "name"
+    lacks: str = "the save's name"
+    most_words = 1
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        name = fold(clean_name(words[0].text))
+        if name in scope.save_names:
+            return name, EXACT
+        if not words[0].quoted and (not name[0].isalpha() or (args.get("who_left_out") and scope.names_someone(words))):
+            raise Refusal(
+                f"{quoted(name)} is not the name of a save; type who saves, then one such as dex, then the DC."
+            )
+        return name, 0
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return scope.save_names
+
+
+@dataclass(frozen=True)
+class _Dc(Slot):
+    key: str = "dc"
+    lacks: str = "the number to reach"
+    most_words = 1
+    numeric = True
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        return parse_whole(words[0].text.lower().removeprefix("dc")), 1
+
+
+def commands(game: Game) -> list[Command]:
+    fields: Fields = _REACTION | game.ability_fields | _EDGE_FLAGS
+    not_for_a_save = ("save", "dc", "bonus", "miss", "vs", "sure", "heal", "parts", "uses", "refill", "recharge")
+    targets, users = Who(fallen_to="fallen"), Who("by", "its user", optional=False, fallen=False)
+    bonus = {"bonus": re.compile(r"([+-][0-9]+)")}
+    return [
+        Command(
+            "attack WHO [with ABILITY[,…]] [by WHO] [+N|-N] [adv|dis] [reaction] [field=value…]",
+            "Attack, by the active combatant unless by says otherwise",
+            _use,
+            (targets,),
+            fields,
+            clauses={"by": users, "with": _Abilities()},
+            patterns=bonus,
+        ),
+        Command(
+            "use ABILITY [on WHO] [by WHO] [field=value…]",
+            "Use an ability: the same as attack, in the other order",
+            _use,
+            (_Abilities(),),
+            fields,
+            clauses={"by": users, "on": targets},
+            patterns=bonus,
+        ),
+        Command(
+            "save WHO NAME DC [by WHO] [adv|dis] [field=value…]",
+            "Have each roll a save; damage is then rolled once, and halved by a success",
+            _save,
+            (targets, _SaveName(), _Dc()),
+            {name: each for name, each in game.ability_fields.items() if name not in not_for_a_save} | _EDGE_FLAGS,
+            clauses={"by": Who("by", "its source", optional=False, single=True)},
+        ),
+    ]

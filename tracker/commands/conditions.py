@@ -1,0 +1,118 @@
+"""Commands for conditions and what they do."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rules.combat import conditions, timers
+from rules.engine.play import Play
+from rules.errors import Refusal
+from rules.model import figures
+from rules.model.encounter import Combatant, Fight, Timer
+from rules.model.entries import Entry
+from rules.model.fields import Field, Kind, by_name, changed, choice
+from rules.model.game import Game
+from rules.text import clean_name, fold
+from tracker.commands.abilities import check_typed_damage
+from tracker.commands.orders import Named, OnSome, Plain, one_named, only
+from tracker.language.command import Command
+from tracker.language.lookup import EXACT, Scope
+from tracker.language.slots import Args, Count, NewName, OneOf, Reading, Text, Who
+from tracker.language.words import Word
+from tracker.views import describing
+
+_TIMER_AND_SOURCE = by_name(
+    choice("until", "ends as a turn starts or ends", ("start", "end")),
+    Field("of", Kind.WHO, "whose turn that is"),
+    Field("by", Kind.WHO, "its source; the same name from another stands beside it"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impose(Named):
+    count: int | None = None  # rounds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clear(OnSome):
+    name: str | None  # None for all
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineEffect(Plain):
+    name: str
+
+
+def _timer(fight: Fight, bearer: Combatant, order: Impose) -> Timer | None:
+    owner, edge = one_named(fight, order.fields, "of"), order.fields.get("until")
+    if owner or edge:
+        return timers.tied_to(fight, owner or bearer, edge or "start", order.count or 1)
+    return timers.for_rounds(fight, order.count) if order.count else None
+
+
+def _condition(play: Play, order: Impose) -> None:
+    fight = play.fight
+    entry = Entry(fold(order.name), changed({}, only(order.fields, fight.game.effect_fields)))
+    check_typed_damage(play, entry.fields)
+    source = one_named(fight, order.fields, "by")
+    for who in order.targets(play):
+        conditions.impose(play, who, entry, _timer(fight, who, order), source.id if source else None)
+
+
+def _clear(play: Play, order: Clear) -> None:
+    conditions.clear(play, order.targets(play), order.name)
+
+
+def _define(play: Play, order: DefineEffect) -> None:
+    check_typed_damage(play, order.fields)
+    conditions.define(play, Entry(fold(clean_name(order.name)), changed({}, order.fields)))
+
+
+def _list_effects(scope: Scope, args: Args) -> str | None:
+    if args["name"]:
+        return None
+    if args["fields"]:
+        raise Refusal("That lacks the effect's name; type effect NAME, then its fields.")
+    lines = [f"{each.name}: {describing.effect(scope.fight.game, each)}" for each in scope.effects.values()]
+    return "\n".join(lines) or "No effect is defined yet; type effect NAME, then its fields."
+
+
+def _borne(scope: Scope, args: Args) -> Iterable[str]:
+    return (name for who in scope.combatants(args.get("who")) for name in figures.condition_names(scope.fight, who))
+
+
+class _BorneOrAll(OneOf):
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        if [word.keyword for word in words] == ["all"] and "all" not in self.names(scope, args):
+            return None, EXACT
+        return super().read(scope, words, args)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return [*self.names(scope, args), *(["all"] if args.get("who") and not args.get("who_left_out") else [])]
+
+
+def commands(game: Game) -> list[Command]:
+    name = NewName("name", "a condition", known=lambda scope, args: scope.condition_names, then_number=True)
+    return [
+        Command(
+            "condition WHO NAME [ROUNDS] [until=start|end] [of=WHO] [by=WHO] [field=value…]",
+            "Set a condition, with a timer and effects if you like",
+            _condition,
+            (Who(), name, Count()),
+            _TIMER_AND_SOURCE | game.effect_fields,
+            flags_anywhere=True,
+        ),
+        Command(
+            "clear WHO NAME|all",
+            "End a condition",
+            _clear,
+            (Who(), _BorneOrAll("name", "a condition", names=_borne, what="a condition of theirs")),
+        ),
+        Command(
+            "effect NAME [field=value…]",
+            "Define what a condition does in this fight; alone, list the effects",
+            _define,
+            (Text("name", "a name", optional=True, suggest=lambda scope, start: scope.condition_names),),
+            game.effect_fields,
+            tell=_list_effects,
+        ),
+    ]

@@ -1,0 +1,146 @@
+"""Commands for hit points and for what is spent."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from rules.combat import counters, damage, health
+from rules.dice.expressions import parse_dice
+from rules.engine.play import Play
+from rules.errors import Refusal, quoted
+from rules.model.abilities import Damage
+from rules.model.damage import COMMON_TYPES, damage_text, parse_tagged_damage, typed_as
+from rules.model.fields import by_name, flag
+from rules.model.game import Game
+from rules.model.profile import profile
+from rules.model.tracks import track_name
+from rules.text import fold, one_slip_apart
+from tracker.commands.abilities import check_typed_damage
+from tracker.commands.orders import OnSome, on_those_who_can
+from tracker.language.command import Command
+from tracker.language.lookup import EXACT, Scope, pick
+from tracker.language.slots import Amount, Args, Count, Keyword, Reading, Slot, Who
+from tracker.language.words import Word, joined
+
+_FLAGS = by_name(flag("half", "halved"), flag("raw", "skips reduction"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByAmount(OnSome):
+    amount: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spend(OnSome):
+    track: str | None = None
+    count: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rest(OnSome):
+    length: str | None = None
+
+
+def _damage(play: Play, order: ByAmount) -> None:
+    values, (parts, tags) = order.fields, parse_tagged_damage(order.amount)
+    check_typed_damage(play, {"damage": damage_text(parts), "type": values.get("type")})
+    dealt = Damage(typed_as(parts, values.get("type")), frozenset(tags))
+    damage.deal(play, order.targets(play), dealt, bool(values.get("half")), bool(values.get("raw")))
+
+
+def _heal(play: Play, order: ByAmount) -> None:
+    health.heal(play, order.targets(play), None if order.amount == "full" else parse_dice(order.amount))
+
+
+def _temp(play: Play, order: ByAmount) -> None:
+    health.grant_temporary(play, order.targets(play), parse_dice(order.amount))
+
+
+def _down(play: Play, order: OnSome) -> None:
+    standing = tuple(who.id for who in health.without_markers(order.targets(play)))
+    on_those_who_can(health.drop)(play, OnSome(who=standing))
+
+
+def _spend(play: Play, order: Spend) -> None:
+    for who in order.targets(play):
+        counters.spend(play, who, order.track, order.count or 1)
+
+
+def _refund(play: Play, order: Spend) -> None:
+    on_those_who_can(partial(counters.refund, name=order.track, amount=order.count or 1))(play, order)
+
+
+def _rest(play: Play, order: Rest) -> None:
+    for who in order.targets(play):
+        counters.rest(play, who, is_short=order.length == "short")
+
+
+@dataclass(frozen=True)
+class _DamageAmount(Amount):
+    """`7 slashing magical + 2d6 fire`."""
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        parts, tags = parse_tagged_damage(joined(words))
+        for word in {*(part.type for part in parts), *tags} - {"", *COMMON_TYPES}:
+            is_name = scope.names_someone([Word(word, 0)]) if args.get("who_left_out") else word in scope.by_name
+            if is_name:
+                raise Refusal(f"{quoted(word)} names someone; type who first, or for a damage type, type={word}.")
+            if meant := next((each for each in _FLAGS if one_slip_apart(word, each)), None):
+                raise Refusal(f"{quoted(word)} looks like a slip for {meant}; for a damage type, type={word}.")
+        # Tags count for the whole hit, so they can follow any part that has a type.
+        return joined(words) if tags else damage_text(parts), EXACT if parts[0].dice.terms else 0
+
+    def claims(self, previous: Word, word: Word) -> bool:
+        """Right after an amount, force is the type of damage."""
+        return word.keyword == "force" and previous.keyword[-1:].isdigit()
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        before, _, last = start.rpartition(" ")
+        return [f"{before} {each}" for each in COMMON_TYPES] if last and before[-1:].isdigit() else []
+
+
+@dataclass(frozen=True)
+class _HealingAmount(Amount):
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        return ("full", EXACT) if fold(joined(words)) == "full" else super().read(scope, words, args)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return ["full"] if start else []
+
+
+@dataclass(frozen=True)
+class _Track(Slot):
+    key: str = "track"
+    lacks: str = "a pool or counter"
+    optional: bool = True
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        return pick(track_name(joined(words)), self.candidates(scope, args, ""), "a pool or counter of theirs")
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        owners = scope.combatants(args.get("who"))
+        return [name for who in owners for name in profile(scope.fight.game, who.sheet).track_by_name]
+
+
+def commands(game: Game) -> list[Command]:
+    return [
+        Command(
+            "damage WHO AMOUNT [TYPE [TAG…]] [+ AMOUNT TYPE…] [half] [raw]",
+            "Deal damage",
+            _damage,
+            (Who(), _DamageAmount()),
+            by_name(game.ability_fields["type"]) | _FLAGS,
+            flags_anywhere=True,
+        ),
+        Command("heal WHO AMOUNT|full", "Restore hit points, up to the maximum", _heal, (Who(), _HealingAmount())),
+        Command("temp WHO AMOUNT", "Give temporary hit points; the higher stays", _temp, (Who(), Amount())),
+        Command("down WHO", "Mark as fallen, for one who keeps their own sheet; healing ends it", _down, (Who(),)),
+        Command("spend WHO [POOL] [N]", "Spend from a pool or counter by hand", _spend, (Who(), _Track(), Count())),
+        Command("refund WHO [POOL] [N]", "Give back to one by hand", _refund, (Who(), _Track(), Count())),
+        Command(
+            "rest WHO [short]",
+            "Refill what comes back after a short rest, or without short after a long one",
+            _rest,
+            (Who(), Keyword("length", words=("short", "long"))),
+        ),
+    ]

@@ -1,0 +1,117 @@
+"""What a file held, as an order, and adding it to a fight as one action."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from rules.combat import conditions, initiative, naming, roster, timers
+from rules.dice.expressions import parse_dice
+from rules.engine import events
+from rules.engine.play import Play
+from rules.model.encounter import Combatant, nobody
+from rules.model.entries import Entry
+from rules.text import counted, fold, printable
+from tracker.commands.orders import Plain
+from tracker.commands.roster import Add, recruit
+
+# A condition's name, its turns if it has a timer, when in a turn that ends, and the index of the row whose turn it is.
+Tag = tuple[str, int | None, Literal["start", "end"], int | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arrival:
+    """One row of a file."""
+
+    add: Add
+    count: str | None = None  # a number or dice
+    hp_dice: str | None = None
+    temp_hp: int = 0
+    damage_taken: int = 0
+    init_group: str | None = None
+    initiative: int | None = None
+    tags: tuple[Tag, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Import(Plain):
+    file: str
+    arrivals: tuple[Arrival, ...]
+    round: int = 0  # of a fight that was under way
+    active: int | None = None  # the index of a row
+    report: tuple[str, ...] = ()
+
+
+def carry_out(play: Play, order: Import) -> None:
+    rows = [enlist(play, arrival) for arrival in order.arrivals]
+    added = [who for row in rows for who in row]
+    _mark_copies_and_groups(order, rows)
+    resumes = order.round > 0 and not play.fight.round
+    if resumes:
+        _resume(play, added, rows[order.active or 0][0], order.round)
+    else:
+        initiative.arrive(play, added)
+    for arrival, row in zip(order.arrivals, rows, strict=True):
+        for who in row:
+            for tag in arrival.tags:
+                _impose(play, who, tag, rows)
+    play.tell(events.Remark, f"Imported {counted(len(added), 'combatant')} from {printable(Path(order.file).name)}")
+    for line in order.report:
+        play.tell(events.Remark, line, kind="warning")
+    if order.round and not resumes:
+        play.tell(
+            events.Remark, "This fight has started, so the file's round and turn were not taken over.", None, "warning"
+        )
+
+
+def enlist(play: Play, arrival: Arrival) -> list[Combatant]:
+    fight, name = play.fight, arrival.add.name
+    count = play.roll("count", nobody(), parse_dice(arrival.count or "1")).total
+    if count < 1:
+        return []
+    is_free = all(fold(who.name) != fold(name) for who in fight.combatants)
+    wanted = recruit(play, replace(arrival.add, count=count, name=name if is_free else naming.split_number(name)[0]))
+    added = roster.enlist(play, replace(wanted, keeps_name=is_free and arrival.count is None))
+    for who in added:
+        who.temp_hp = arrival.temp_hp
+        who.taken = arrival.damage_taken if who.keeps_own_sheet else 0
+        if arrival.hp_dice:
+            who.sheet = replace(who.sheet, stats={**who.sheet.stats, "hp": arrival.hp_dice})
+        if arrival.initiative is not None:
+            initiative.seat(fight, who, arrival.initiative)
+    return added
+
+
+def _mark_copies_and_groups(order: Import, rows: list[list[Combatant]]) -> None:
+    families = Counter(naming.split_number(who.name)[0] for row in rows for who in row)
+    groups: dict[str, int] = {}
+    for arrival, row in zip(order.arrivals, rows, strict=True):
+        for who in row:
+            family, number = naming.split_number(who.name)
+            who.numbered = who.numbered or (number > 0 and families[family] > 1)
+            if arrival.init_group:
+                who.group = groups.setdefault(arrival.init_group, who.id)
+
+
+def _impose(play: Play, who: Combatant, tag: Tag, rows: list[list[Combatant]]) -> None:
+    name, turns, edge, of = tag
+    owner, timer = who if of is None else rows[of][0], None
+    if turns:
+        is_under_way = edge == "end" and owner.id == play.fight.active  # that turn is one of them
+        timer = timers.tied_to(play.fight, owner, edge, turns - 1 if is_under_way else turns)
+    conditions.impose(play, who, Entry(name), timer)
+
+
+def _resume(play: Play, added: list[Combatant], active: Combatant, round_number: int) -> None:
+    """Takes up a fight that was under way, in the file's order."""
+    fight = play.fight
+    initiative.roll_for(play, [who for who in fight.combatants if who.initiative is None and not who.benched])
+    for first, second in pairwise(added):
+        if first.initiative == second.initiative and second.place < first.place:
+            initiative.place_beside(fight, second, True, first)
+    fight.begun, fight.round, fight.active, fight.moves = True, round_number, active.id, ()
+    for who in fight.combatants:
+        who.acted = round_number if who.place <= active.place else round_number - 1
+    play.tell(events.RoundBegan, round_number)
+    play.tell(events.TurnMoved, active, "began")

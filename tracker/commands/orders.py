@@ -1,0 +1,77 @@
+"""The arguments that several commands share, and adapters from a rule to a command."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from rules.engine.play import Play
+from rules.errors import Refusal
+from rules.model.encounter import Combatant, Fight
+from rules.model.fields import Fields, Values
+
+Ids = tuple[int, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plain:
+    fields: Values = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnSome(Plain):
+    who: Ids
+
+    def targets(self, play: Play) -> list[Combatant]:
+        return named(play.fight, self.who)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Named(OnSome):
+    name: str
+
+
+def named(fight: Fight, ids: Iterable[int]) -> list[Combatant]:
+    """In the order named."""
+    by_id = {who.id: who for who in fight.combatants}
+    return [by_id[each] for each in ids]
+
+
+def one_named(fight: Fight, values: Values, name: str) -> Combatant | None:
+    """For a field such as `of=WHO`."""
+    found = named(fight, values.get(name) or ())
+    if len(found) > 1:
+        raise Refusal(f"{name}= takes one combatant; name just one.")
+    return found[0] if found else None
+
+
+def only(values: Values, fields: Fields) -> Values:
+    return {name: value for name, value in values.items() if name in fields}
+
+
+def plainly(rule: Callable[[Play], None]) -> Callable[[Play, Plain], None]:
+    def run(play: Play, order: Plain) -> None:
+        rule(play)
+
+    return run
+
+
+def on_all(rule: Callable[[Play, Sequence[Combatant]], None]) -> Callable[[Play, OnSome], None]:
+    def run(play: Play, order: OnSome) -> None:
+        rule(play, order.targets(play))
+
+    return run
+
+
+def on_those_who_can(rule: Callable[[Play, Combatant], None]) -> Callable[[Play, OnSome], None]:
+    """Refused only if it is refused for all of them."""
+
+    def run(play: Play, order: OnSome) -> None:
+        targets, refusals = order.targets(play), []
+        for who in targets:
+            try:
+                rule(play, who)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        if len(refusals) == len(targets):
+            raise refusals[0]
+
+    return run

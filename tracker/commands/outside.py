@@ -1,0 +1,108 @@
+"""The parts of commands that reach outside the fight: the library, other fights and files."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from rules.combat import conditions, roster
+from rules.errors import Refusal, listed
+from rules.model.entries import Entry
+from rules.text import fold, printable
+from tracker.commands.orders import named
+from tracker.files.paths import user_path
+from tracker.language.lookup import EXACT, Scope
+from tracker.language.slots import Args, Reading, Who
+from tracker.language.words import Word, joined
+from tracker.record.documents import COMBATANT, ENTRY
+
+_COUNT_FIRST = re.compile(r"[x×]?([0-9]+)[x×]? (.+)")
+
+
+def look_in_library(scope: Scope, args: Args) -> None:
+    is_quoted = args.pop("name_quoted", False)
+    if kept := scope.library.creature(args["name"]):
+        args["name"], args["kept"] = kept.name, COMBATANT.dump(kept)
+    elif (counted := _COUNT_FIRST.fullmatch(args["name"])) and not is_quoted:
+        raise Refusal(
+            f"For {counted[1]} of them type: add {counted[2]} x{counted[1]}; if that is all a name, quote it."
+        )
+    elif scope.library.fault:
+        args["warning"] = scope.library.fault
+
+
+def fetch_party(scope: Scope, args: Args) -> None:
+    saved = scope.folder.read(scope.folder.find(args["name"]))
+    there, here = saved.ledger.fight, scope.fight.game
+    if there.game.key != here.key:
+        raise Refusal(f'"{saved.name}" is a {there.game.title} fight; name one of {here.title}.')
+    party = [who for who in there.combatants if who.side == "party" and who.summoner is None]
+    args["party"] = [COMBATANT.dump(who) for who in sorted(party, key=lambda who: who.id)]
+    args["effects"] = [ENTRY.dump(each) for each in conditions.inflicted_by(there, party)]
+    if not args["party"]:
+        raise Refusal(f'"{saved.name}" has no party; name another fight.')
+
+
+def effects_needed(scope: Scope, verb: str, args: Args) -> tuple[Entry, ...]:
+    """Those that the order may set and this fight does not define: the ones that it brought, else the library's."""
+    brought = [ENTRY.load(each) for each in args.pop("effects", ())]
+    names = [fold(args["name"])] if verb == "condition" else list(_inflicted(args))
+    found = {each.name: each for each in [*filter(None, map(scope.library.effect, dict.fromkeys(names))), *brought]}
+    defined = {each.name for each in scope.fight.effects}
+    return tuple(each for each in found.values() if each.name not in defined)
+
+
+def _inflicted(value: object) -> Iterator[str]:
+    """Wherever an ability stands in an order's arguments."""
+    if isinstance(value, dict):
+        if isinstance(name := value.get("inflict"), str):
+            yield name
+        value = list(value.values())
+    if isinstance(value, list):
+        for each in value:
+            yield from _inflicted(each)
+
+
+@dataclass(frozen=True)
+class Keepable(Who):
+    """Reads as a list of ids, or else as the name of an item or an effect."""
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        name = fold(joined(words))
+        if name not in scope.by_name and (name in scope.items or name in scope.effects):
+            return name, EXACT
+        return super().read(scope, words, args)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        defined = (each.name for each in (*scope.fight.items, *scope.fight.effects))
+        return [*super().candidates(scope, args, start), *defined]
+
+
+def keep(scope: Scope, args: Args) -> str:
+    fight = scope.fight
+    if isinstance(name := args["who"], str):
+        item, effect = scope.items.get(name), scope.effects.get(name)
+        scope.library.change(gear=[item] if item else [], effects=[effect] if effect else [])
+        return f"Kept {item.name if item else name} in the library."
+    wearers, sheets, names = named(fight, args["who"]), {}, []
+    for who in wearers:
+        if (kept := roster.rested(fight, who)).name not in sheets:  # of several copies, the first
+            sheets[kept.name] = kept
+            names.append(kept.name if kept.name == who.name else f"{who.name}'s sheet as {kept.name}")
+    remark = scope.library.keep(sheets.values(), conditions.inflicted_by(fight, wearers))
+    return f"Kept {listed(names, 'and')} in the library.{remark}"
+
+
+def fight_names(scope: Scope, start: str) -> Iterable[str]:
+    return (each.name for each in scope.folder.recent() if each.party and each.system == scope.fight.game.key)
+
+
+def file_names(scope: Scope, start: str) -> Iterable[str]:
+    folder = start[: max(start.rfind("/"), start.rfind("\\")) + 1]
+    try:
+        paths = sorted(islice(user_path(folder or ".").iterdir(), 2000))
+    except (OSError, ValueError):
+        return ()
+    begun = start[len(folder) :].lower()
+    fitting = (path for path in paths if path.name.lower().startswith(begun) and not path.name.startswith("."))
+    return (printable(folder + path.name) + ("/" if path.is_dir() else "") for path in fitting)

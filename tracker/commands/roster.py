@@ -1,0 +1,160 @@
+"""Commands for who is in the fight."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from rules.combat import roster
+from rules.combat.sheets import Shelf
+from rules.engine import events
+from rules.engine.play import Play
+from rules.errors import Refusal
+from rules.model.encounter import Combatant, Side
+from rules.model.entries import Entry, Item
+from rules.model.fields import Field, Fields, Kind, Values, by_name, changed, choice, flag, whole
+from rules.model.game import Game
+from rules.text import clean_name
+from tracker.commands import outside
+from tracker.commands.abilities import check_typed_damage
+from tracker.commands.orders import Named, Plain, on_all, one_named, only
+from tracker.language.command import Command
+from tracker.language.slots import NewName, Text, Who
+from tracker.record.documents import ITEM
+
+_SIDE_WORDS = dict.fromkeys(("foes", "enemy", "monster"), "foe") | dict.fromkeys(("pc", "player", "ally"), "party")
+SIDE = choice("side", "party or foe", ("foe", "party"), "foe", **_SIDE_WORDS)
+ATTACK_NAME = Field("attack", Kind.TEXT, "the name of its attack")
+ADD_FLAGS = by_name(
+    flag("party", "a player's character or ally"),
+    flag("foe", "a foe, whatever the library says"),
+    flag("hidden", "not shown to the players"),
+    flag("bench", "waits on the bench until it is told to join"),
+    flag("group", "the copies roll initiative once"),
+    flag("marker", "takes turns but cannot be attacked, as a lair action"),
+)
+_SUMMONING = by_name(
+    Field("summoner", Kind.WHO, "whose side it joins, right after them in the order"),
+    whole("lasts", "how many rounds one who is summoned stays", None, least=1),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Add(Plain):
+    name: str
+    count: int = 1
+    kept: Combatant | None = None  # the library's sheet
+    entries: dict[Shelf, Sequence[Entry]] = field(default_factory=dict)  # from a file
+    warning: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bring(Plain):
+    name: str
+    party: tuple[Combatant, ...]
+
+
+def _first_attack_fields(game: Game) -> Fields:
+    return {name: each for name, each in game.ability_fields.items() if name not in game.stats}
+
+
+def _summoning_fields(game: Game) -> Fields:
+    return {name: each for name, each in _SUMMONING.items() if name not in game.stats | game.ability_fields}
+
+
+def stats_and_gear(game: Game, values: Values) -> tuple[Values, list[Item] | None]:
+    stats = only(values, game.stats)
+    gear = stats.pop("gear", None)
+    return stats, None if gear is None else [ITEM.load(each) for each in gear]
+
+
+def _side(values: Values) -> Side | None:
+    sides = {values.get("side"), *(side for side in ("party", "foe") if values.get(side))} - {None}
+    if len(sides) > 1:
+        raise Refusal("That names both sides; type party or foe.")
+    return sides.pop() if sides else None  # type: ignore[return-value]
+
+
+def recruit(play: Play, order: Add) -> roster.Recruit:
+    game, values, entries = play.fight.game, order.fields, dict(order.entries)
+    if order.count < 1:
+        raise Refusal("That would add nobody; type x1 or more.")
+    if (first := changed({}, only(values, _first_attack_fields(game)))) or values.get("attack"):
+        check_typed_damage(play, first)
+        entries["attacks"] = [*entries.get("attacks", ()), Entry(clean_name(values.get("attack") or "Strike"), first)]
+    summoning = only(values, _summoning_fields(game))
+    if summoning.get("lasts") and not summoning.get("summoner"):
+        raise Refusal("lasts makes no sense without a summoner; add summoner=WHO, or leave lasts out.")
+    stats, gear = stats_and_gear(game, values)
+    return roster.Recruit(
+        clean_name(order.name),
+        order.count,
+        stats,
+        gear,
+        entries,
+        order.kept,
+        _side(values),
+        hidden=bool(values.get("hidden")),
+        benched=bool(values.get("bench")),
+        marker=bool(values.get("marker")),
+        group=bool(values.get("group")),
+        summoner=one_named(play.fight, summoning, "summoner"),
+        lasts=summoning.get("lasts"),
+    )
+
+
+def _add(play: Play, order: Add) -> None:
+    if order.warning:
+        play.tell(events.Remark, order.warning, kind="warning")
+    roster.add(play, recruit(play, order))
+
+
+def _rename(play: Play, order: Named) -> None:
+    roster.rename(play, order.targets(play)[0], order.name)
+
+
+def _bring(play: Play, order: Bring) -> None:
+    roster.bring(play, order.party)
+
+
+def commands(game: Game) -> list[Command]:
+    kept = Text("name", "a name", suggest=lambda scope, start: scope.library.starting_with("creatures", start))
+    first_attack = _first_attack_fields(game)
+    return [
+        Command(
+            "add NAME [xN] [stat=value…] [party] [hidden] [bench] [group] [marker] [summoner=WHO [lasts=N]]",
+            "Add foes or party members, from the library if it has NAME",
+            _add,
+            (kept,),
+            game.stats | ADD_FLAGS | by_name(SIDE, ATTACK_NAME) | first_attack | _summoning_fields(game),
+            patterns={"count": re.compile(r"[x×]([0-9]+)")},
+            prepare=outside.look_in_library,
+            late_flags=tuple(first_attack),
+        ),
+        Command("rename WHO NAME", "Give another name", _rename, (Who(single=True), NewName())),
+        Command("remove WHO", "Take out of the fight", on_all(roster.remove), (Who(),)),
+        Command("hide WHO", "Keep from the players' view", on_all(partial(roster.set_hidden, hidden=True)), (Who(),)),
+        Command("reveal WHO", "Show to the players", on_all(partial(roster.set_hidden, hidden=False)), (Who(),)),
+        Command(
+            "bench WHO",
+            "Set aside, as reinforcements: no turns, and unseen by the players",
+            on_all(roster.bench),
+            (Who(),),
+        ),
+        Command("join WHO", "Bring in from the bench", on_all(roster.join), (Who(benched=True),)),
+        Command(
+            "keep WHO",
+            "Save sheets to the library, unhurt and rested; or an item or effect, by its name",
+            slots=(outside.Keepable(),),
+            tell=outside.keep,
+            uses_files=True,
+        ),
+        Command(
+            "bring FIGHT",
+            "Copy another fight's party here, with wounds, gear and spent resources",
+            _bring,
+            (Text("name", "the other fight's name", suggest=outside.fight_names),),
+            prepare=outside.fetch_party,
+            uses_files=True,
+        ),
+    ]

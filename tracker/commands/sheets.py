@@ -1,0 +1,169 @@
+"""Commands that write on a sheet: stats, abilities, reactions, counters and gear."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules.combat import equipment, roster, sheets
+from rules.engine.play import Play
+from rules.errors import Refusal
+from rules.model.declared import COUNTER_FIELDS
+from rules.model.entries import Entry, Item
+from rules.model.fields import Field, Kind, by_name, changed
+from rules.model.game import Game
+from rules.text import clean_name, fold
+from tracker.commands.abilities import check_typed_damage
+from tracker.commands.orders import Named, OnSome, Plain
+from tracker.commands.roster import SIDE, stats_and_gear
+from tracker.language.command import Command
+from tracker.language.lookup import Scope
+from tracker.language.slots import Args, Count, Gear, Names, NewName, OneOf, Text, Who
+
+
+@dataclass(frozen=True, kw_only=True)
+class GiveCounter(Named):
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineGear(Plain):
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Equip(OnSome):
+    item: Item
+
+
+def _set(play: Play, order: OnSome) -> None:
+    values = order.fields
+    if not values:
+        raise Refusal("That lacks a stat to change; type something like hp=12.")
+    stats, gear = stats_and_gear(play.fight.game, values)
+    if values.get("side"):
+        stats["side"] = values["side"]
+    for who in order.targets(play):
+        if values.get("name"):
+            roster.rename(play, who, clean_name(values["name"]))
+        if stats or gear is not None or not values.get("name"):
+            sheets.set_stats(play, who, stats, gear)
+
+
+def _ability(play: Play, order: Named) -> None:
+    check_typed_damage(play, order.fields)
+    for who in order.targets(play):
+        sheets.learn(play, who, "attacks", Entry(order.name, changed({}, order.fields)))
+
+
+def _reaction(play: Play, order: Named) -> None:
+    for who in order.targets(play):
+        sheets.learn(play, who, "reactions", Entry(order.name, changed({}, order.fields)))
+
+
+def _counter(play: Play, order: GiveCounter) -> None:
+    for who in order.targets(play):
+        sheets.learn(play, who, "counters", Entry(order.name, changed({"size": order.count}, order.fields)))
+
+
+def _disarm(play: Play, order: Named) -> None:
+    for who in order.targets(play):
+        sheets.forget(play, who, order.name)
+
+
+def _define_gear(play: Play, order: DefineGear) -> None:
+    values = dict(order.fields)
+    like = values.pop("like", None) or {}
+    equipment.define(play, Item(clean_name(order.name), changed(like.get("fields", {}), values)))
+
+
+def _list_gear(scope: Scope, args: Args) -> str | None:
+    if args["name"]:
+        return None
+    if args["fields"]:
+        raise Refusal("That lacks the item's name; type gear NAME, then its fields.")
+    lines = [f"{item.name}: {scope.fight.game.describe_item(item)}" for item in scope.items.values()]
+    return "\n".join(lines) or "There is no gear yet; type gear NAME, then its fields."
+
+
+def _equip(play: Play, order: Equip) -> None:
+    flags = {name: True for name, value in order.fields.items() if value}
+    for who in order.targets(play):
+        equipment.equip(play, who, Item(order.item.name, order.item.fields | flags))
+
+
+def _unequip(play: Play, order: Named) -> None:
+    for who in order.targets(play):
+        if any(fold(each.name) == fold(order.name) for each in who.sheet.gear):
+            equipment.unequip(play, who, order.name)
+
+
+def _on_their_sheets(*shelves: str) -> Names:
+    def names(scope: Scope, args: Args) -> Iterable[str]:
+        owners = scope.combatants(args.get("who"))
+        return (each.name for who in owners for shelf in shelves for each in getattr(who.sheet, shelf))
+
+    return names
+
+
+def commands(game: Game) -> list[Command]:
+    ability = (Who(), NewName("name", "the ability's name", known=_on_their_sheets("attacks")))
+    counter = NewName("name", "the counter's name", known=_on_their_sheets("counters"), then_number=True)
+    theirs = OneOf("name", "an ability", names=_on_their_sheets(*sheets.SHELVES), what="on their sheet")
+    return [
+        Command(
+            "set WHO stat=value…",
+            "Change stats; hp is the current value, and an empty value takes a stat away",
+            _set,
+            (Who(),),
+            game.stats | by_name(SIDE, Field("name", Kind.TEXT, "another name")),
+        ),
+        Command(
+            "weapon WHO NAME [field=value…]",
+            "Give or replace an attack; the first is the default",
+            _ability,
+            ability,
+            game.ability_fields,
+        ),
+        Command(
+            "ability WHO NAME [field=value…]",
+            "The same, for a spell, a routine or anything else that one can do",
+            _ability,
+            ability,
+            game.ability_fields,
+        ),
+        Command(
+            "reaction WHO NAME when=MOMENT [for=allies] [cost=…] EFFECT",
+            "Give or replace a reaction, which is then offered when its moment comes",
+            _reaction,
+            (Who(), NewName("name", "the reaction's name", known=_on_their_sheets("reactions"))),
+            game.reaction_fields,
+        ),
+        Command(
+            "counter WHO NAME SIZE [refill=…]",
+            "Give or replace a counter, such as spell slots; it starts full",
+            _counter,
+            (Who(), counter, Count(lacks="a size", optional=False)),
+            by_name(*(each for each in COUNTER_FIELDS if each.name != "size")),
+        ),
+        Command("disarm WHO NAME", "Take an ability, a reaction or a counter away", _disarm, (Who(), theirs)),
+        Command(
+            "gear NAME [like=ITEM] [field=value…]",
+            "Define an item for this fight; alone, list the gear",
+            _define_gear,
+            (Text("name", "a name", optional=True),),
+            by_name(Field("like", Kind.ITEM, "an item to start from")) | game.gear_fields,
+            tell=_list_gear,
+        ),
+        Command(
+            " ".join(["equip WHO ITEM", *(f"[{each.name}]" for each in game.wear_flags)]),
+            "Put armor or other gear on, in place of what is in its slot",
+            _equip,
+            (Who(), Gear()),
+            by_name(*game.wear_flags),
+        ),
+        Command(
+            "unequip WHO ITEM",
+            "Take gear off",
+            _unequip,
+            (Who(), OneOf("name", "an item", names=_on_their_sheets("gear"), what="being worn")),
+        ),
+    ]

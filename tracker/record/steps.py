@@ -1,0 +1,44 @@
+"""What is saved of an action: the order, its answers, and once it is finished what it changed and said."""
+
+from dataclasses import dataclass, field
+
+from rules.engine.answers import Answer
+from rules.model.entries import Entry
+from tracker.record.changes import Change
+from tracker.record.documents import Document
+
+
+@dataclass(frozen=True)
+class Order:
+    """A line once it is understood. It holds ids for names, and all that it needs from the library or a file."""
+
+    verb: str
+    args: Document = field(default_factory=dict)  # validated as its command's own type, each time it is carried out
+    force: bool = False
+    effects: tuple[Entry, ...] = ()  # to be defined first
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    line: str
+    order: Order
+    answers: tuple[Answer, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class LogLine:
+    kind: str
+    text: str
+    players: str = ""
+    about: tuple[int, ...] = ()  # the combatants in it, its subject first
+    by: int | None = None  # who dealt the damage
+    amount: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    line: str
+    changes: tuple[Change, ...] = ()
+    log: tuple[LogLine, ...] = ()
+    order: Order | None = None  # release 1.0 kept neither this nor the answers
+    answers: tuple[Answer, ...] = ()

@@ -1,0 +1,146 @@
+"""Abilities, reactions, counters and conditions in words."""
+
+from rules.combat import timers
+from rules.model.abilities import rolls_to_hit, shared_fields
+from rules.model.damage import damage_text, parse_damage, typed_as
+from rules.model.encounter import Combatant, Condition, Fight
+from rules.model.entries import Entry
+from rules.model.fields import Values, written
+from rules.model.game import Game
+from rules.model.profile import profile
+from rules.numbers import exact, signed
+from rules.text import counted
+
+EDGES = {"adv": "advantage", "dis": "disadvantage"}
+_REFILLS = {
+    "turn": "each turn",
+    "round": "each round",
+    "fight": "each fight",
+    "short": "after a short rest",
+    "long": "after a long rest",
+    "never": "never",
+}
+_MOMENTS = {"attacked": "is attacked", "hit": "would be hit", "damage": "is about to take damage", "hurt": "is hurt"}
+
+
+def edge_text(edge: int) -> str:
+    """`advantage`, `double disadvantage`; nothing for 0."""
+    word = EDGES["adv" if edge > 0 else "dis"]
+    return "" if not edge else f"double {word}" if abs(edge) > 1 else word
+
+
+def attack_title(name: str, bonus: int) -> str:
+    """No `+0`, since the game may add to the roll what the attack does not."""
+    return f"{name} {signed(bonus)}" if bonus else name
+
+
+def _rest(fields: Values) -> list[str]:
+    named = ((name.replace("_", " "), value) for name, value in fields.items() if value is not False)
+    return [name if value is True else f"{name} {written(value)}" for name, value in named]
+
+
+def _damage(fields: Values, default: str = "") -> str:
+    """Takes its fields out."""
+    text, damage_type = fields.pop("damage", default), fields.pop("type", None)
+    return damage_text(typed_as(parse_damage(text), damage_type)) if text else ""
+
+
+def ability(game: Game, entry: Entry) -> str:
+    """`Sword +5 against Reflex, 1d8+3 fire, two handed`; `Fireball: dex save 15, 8d6 fire, half if saved`."""
+    fields = shared_fields(game, entry)
+    own = {name: value for name, value in entry.fields.items() if name not in fields}
+    fields.pop("vs", None)
+    if "parts" in fields:
+        return ", ".join([f"{entry.name}: {' + '.join(fields.pop('parts'))}", *_limits(fields), *_rest(fields)])
+    if rolls_to_hit(game, entry):
+        defense = game.targeted(entry)
+        head = attack_title(entry.name, fields.pop("bonus", 0))
+        head += f" against {game.defense_by_name[defense].label}" if defense else ""
+        words = [head, _damage(fields, "" if "inflict" in fields else "1d4")]
+    elif "save" in fields:
+        dealt, saved = _damage(fields), fields.pop("saved", "half")
+        words = [f"{entry.name}: {fields.pop('save')} save {fields.pop('dc')}", dealt, dealt and f"{saved} if saved"]
+    else:
+        fields.pop("sure", None)
+        head = f"heals {fields.pop('heal')}" if "heal" in fields else "no roll"
+        words = [f"{entry.name}: {head}", _damage(fields)]
+    if "inflict" in fields:
+        lasting = f" for {counted(fields.pop('rounds'), 'round')}" if "rounds" in fields else ""
+        words.append(f"inflicts {fields.pop('inflict')}{lasting}{' until saved' if fields.pop('ends', '') else ''}")
+    return ", ".join(filter(None, [*words, *_limits(fields), *_rest(fields | own)]))
+
+
+def _limits(fields: Values) -> list[str]:
+    """Takes its fields out."""
+    words = []
+    if "uses" in fields:
+        words.append(f"{counted(fields.pop('uses'), 'use')}, back {_REFILLS[fields.pop('refill', 'long')]}")
+    if "cost" in fields:
+        counter, _, amount = fields.pop("cost").partition(":")
+        words.append(f"costs {amount or 1} of {counter}")
+    return words
+
+
+def _defenses(game: Game, fields: Values) -> list[str]:
+    """Takes its fields out."""
+    return [f"{each.label} {signed(exact(fields.pop(each.name)))}" for each in game.defenses if each.name in fields]
+
+
+def reaction(game: Game, entry: Entry) -> str:
+    """`Ward: when its owner would be hit, AC +5, until start`."""
+    fields = dict(entry.fields)
+    defenses = _defenses(game, fields)
+    who = "an ally" if fields.pop("for", "") == "allies" else "its owner"
+    head = f"{entry.name}: when {who} {_MOMENTS[fields.pop('when')]}"
+    lasting = ["until their next turn"] if fields.pop("until", None) else []
+    return ", ".join([head, *defenses, *lasting, *_limits(fields), *_rest(fields)])
+
+
+def counter(entry: Entry) -> str:
+    return f"{entry.name}: {entry.fields.get('size', 1)}, back {_REFILLS[entry.fields.get('refill', 'long')]}"
+
+
+def effect(game: Game, entry: Entry) -> str:
+    """`attack -2, 1d6 fire a turn`."""
+    fields = dict(entry.fields)
+    words, when = _defenses(game, fields), " as it ends" if fields.pop("at", "") == "end" else ""
+    for name in "attack", "saves":
+        if name in fields:
+            bonus = str(fields.pop(name))
+            words.append(f"{name} {bonus if bonus.startswith('-') else '+' + bonus}")
+    for name, rolls in ("attacks", "its attacks"), ("attacked", "attacks on it"), ("saving", "its saves"):
+        if name in fields:
+            words.append(f"{EDGES[fields.pop(name)]} on {rolls}")
+    if dealt := _damage(fields):
+        words.append(f"{dealt}{'' if ' ' in dealt else ' damage'} a turn{when}")
+    if "heal" in fields:
+        unless = f" unless hurt by {' or '.join(fields.pop('unless'))}" if "unless" in fields else ""
+        words.append(f"heals {fields.pop('heal')} a turn{when}{unless}")
+    if "save" in fields and "dc" in fields:
+        words.append(f"a {fields.pop('save')} save of {fields.pop('dc')} ends it")
+    return ", ".join([*words, *_rest(fields)])
+
+
+def condition(fight: Fight, borne: Condition) -> str:
+    """`poisoned (attack -2; 2 rounds, until Ana's turn starts)`."""
+    details = [effect(fight.game, borne.entry)]
+    if source := fight.find(borne.source):
+        details.append(f"from {source.name}")
+    if timer := borne.timer:
+        owner, left = fight.find(timer.of), counted(timers.rounds_left(fight, timer), "round")
+        if owner is None:
+            details.append(left)
+        elif timer.turns <= 0:
+            details.append(f"until {owner.name}'s turn ends")
+        else:
+            details.append(f"{left}, until {owner.name}'s turn {timer.edge}s")
+    return f"{borne.name} ({'; '.join(filter(None, details))})" if any(details) else borne.name
+
+
+def status(fight: Fight, who: Combatant) -> list[str]:
+    """The roster's last column: `hidden`, `poisoned 2`."""
+    flags = {"down": who.down, "bench": who.benched, "hidden": who.hidden, "delaying": who.delayed}
+    words = [word for word, holds in (flags | {"surprised": who.surprised, "marker": who.marker}).items() if holds]
+    for each in who.conditions:
+        words.append(f"{each.name} {timers.rounds_left(fight, each.timer)}" if each.timer else each.name)
+    return list(dict.fromkeys([*words, *profile(fight.game, who.sheet).derived.conditions]))

@@ -1,0 +1,88 @@
+"""What the players may be told of each event. It is an allow-list: an event that is not named here stays secret."""
+
+from collections.abc import Sequence
+
+from rules.combat.conditions import COMMON
+from rules.engine import events
+from rules.engine.moments import Harm
+from rules.model.effects import effect_of
+from rules.model.encounter import Combatant, Fight
+
+_ROSTER = {"joined": "joins the fight", "revealed": "appears", "left": "leaves"}
+
+
+def told(fight: Fight, event: events.Event, named: Sequence[Combatant]) -> str:
+    """Nothing about anyone who is secret, nor about those added in set-up."""
+    if any(who.secret or not who.alias for who in named):
+        return ""
+    if not fight.round and not (fight.begun and all(who.id in fight.met for who in named)):
+        return ""
+    return _of_anyone(fight, event) or (_of_the_party(event) if named and named[0].side == "party" else _of_foes(event))
+
+
+def _of_anyone(fight: Fight, event: events.Event) -> str:
+    match event:
+        case events.FightEnded():
+            return "The fight ends"
+        case events.TurnMoved(who, "delayed"):
+            return f"{who.alias} delays"
+        case events.Joined(who):
+            return f"{who.alias} joins the fight"
+        case events.RosterChanged(who, how) if how in _ROSTER:
+            return f"{who.alias} {_ROSTER[how]}"
+        case events.Judged(who, target, _, verdict):
+            return f"{who.alias} {'hits' if verdict.outcome else 'misses'} {target.alias}"
+        case events.Saved(who, _, _, passed, False):
+            return f"{who.alias} {'makes' if passed else 'fails'} a save"
+        case events.Guarded(who, _, verb, worked):
+            return f"{who.alias}'s {verb} {'works' if worked else 'fails'}"
+        case events.Reacted(who, _, target, _, True):
+            return f"{who.alias} steps in for {target.alias}"
+        case events.Downed(who):
+            return f"{who.alias} is down"
+        case events.ConditionChanged(who, "began" | "ended" as how, condition):
+            is_hidden = effect_of(fight.game, condition).hidden
+            return "" if is_hidden else f"{who.alias} {becomes(condition.name, how == 'ended')} {condition.name}"
+    return ""
+
+
+def _of_the_party(event: events.Event) -> str:
+    match event:
+        case events.Damaged(who, harm):
+            return f"{who.alias} takes {amounts(harm)}"
+        case events.Healed(who, amount):
+            return f"{who.alias} regains {amount}"
+        case events.GotTemporaryHp(who, amount):
+            return f"{who.alias} has {amount} temporary HP"
+        case events.GearChanged(who, how) if how != "kept":
+            return f"{who.alias} {swap(event)}"
+        case events.Reacted(who, name):
+            return f"{who.alias} reacts with {name}"
+    return ""
+
+
+def _of_foes(event: events.Event) -> str:
+    match event:
+        case events.Damaged(who, harm, down=False) if harm.total:
+            return f"{who.alias} is hurt"
+        case events.Healed(who):
+            return f"{who.alias} is healed"
+    return ""
+
+
+def becomes(condition: str, ended: bool = False) -> str:
+    """One is poisoned, but gains a ward."""
+    if condition in COMMON or condition.endswith(("ed", "ing", "less", "dead", "stable")):
+        return "is no longer" if ended else "is"
+    return "loses" if ended else "gains"
+
+
+def amounts(harm: Harm) -> str:
+    """`7 slashing + 3 fire`."""
+    return " + ".join(f"{amount} {damage_type}".strip() for amount, damage_type in harm.amounts) or "0"
+
+
+def swap(event: events.GearChanged) -> str:
+    if event.how == "on":
+        return f"puts on {event.item}" + (f" in place of {' and '.join(event.replaced)}" if event.replaced else "")
+    return f"takes off {event.item}" if event.how == "off" else f"wears the changed {event.item}"

@@ -1,0 +1,31 @@
+"""An open question in words."""
+
+from rules.analysis.policy import Prospect
+from rules.engine.play import Choice, Question, Wording
+from rules.errors import listed
+from rules.numbers import percent
+from tracker.views.describing import edge_text
+
+
+def ask(question: Question) -> str:
+    """As one line."""
+    if isinstance(question, Choice):
+        wording = question.wording()
+        return f"{wording.title}: {wording.text} ({listed(question.options)})"
+    edge = f" with {edge_text(question.dice.edge)}" if question.dice.edge else ""
+    purpose = f"{question.purpose} {question.at.name}" if question.at else question.purpose
+    joint = " " if purpose.startswith("to ") else " for "
+    return f"{question.who.name} rolls {question.dice.plus(question.bonus)}{edge}{joint}{purpose}"
+
+
+def odds_of_option(wording: Wording, prospect: Prospect) -> str:
+    """`hit 28%`, `hit 55%, mean 4.2` or `takes 5.5`; empty for an option that does nothing."""
+    if prospect.healing:
+        return f"heals {float(prospect.healing):.1f}"
+    if wording.odds == "hit":
+        return f"hit {percent(prospect.hit)}"
+    if not prospect.hit and not prospect.damage:
+        return ""
+    if wording.odds == "amount":
+        return f"takes {float(prospect.damage):.1f}"
+    return f"hit {percent(prospect.hit)}, mean {float(prospect.damage):.1f}"
