@@ -269,3 +269,9 @@ def test_an_ability_is_previewed_used_and_reacted_to_on_screen(ui):
     screen.press("<enter>")
     assert (screen.fight["Imp 1"]["hp"], screen.fight["Imp 2"]["hp"]) == (1, 5)
     assert "has 0 of the 1" in screen.text(140, 45)
+
+
+def test_at_a_prompt_the_roster_shows_the_blows_so_far(ui):
+    screen = ui("d20", f"{STARTED}; weapon A Jab damage=3")
+    assert "17/20" in screen.press("ab with jab,jab<enter>15<enter>").split("─")[0]
+    assert "17/20" not in screen.press("<escape>")

@@ -33,6 +33,7 @@ class Pending(NamedTuple):
     unfinished: Unfinished
     question: Question
     log: tuple[LogLine, ...]  # what has happened in it so far
+    fight: Fight  # as that has left it
 
 
 class Reply(NamedTuple):
@@ -64,6 +65,11 @@ class Session:
     @property
     def question(self) -> Question | None:
         return self.pending.question if self.pending else None
+
+    @property
+    def fight_so_far(self) -> Fight:
+        """For the screen: in the middle of a routine, its earlier blows show."""
+        return self.pending.fight if self.pending else self.fight
 
     def take_notice(self) -> str:
         notice, self.notice = self.notice, ""
@@ -160,7 +166,7 @@ class Session:
         unfinished = replace(unfinished, answers=tuple(table.answers))
         told = len(self.pending.log) if self.pending else 0
         if question:
-            self._wait(Pending(unfinished, question, log))
+            self._wait(Pending(unfinished, question, log, fight))
         else:
             self.ledger.commit(unfinished, fight, log)
             self._wait(None)
@@ -188,13 +194,13 @@ class Session:
         try:
             unfinished = _UNFINISHED.load(self.saved.pending)
             table = self._table(unfinished.answers)
-            _, question, log = self._play(unfinished.order, table)
+            fight, question, log = self._play(unfinished.order, table)
         except (Refusal, LookupError, TypeError, ValueError, AttributeError, AssertionError):
             question = None
         if question is None:
             self._wait(None)
             self.notice = "The action that was waiting for an answer cannot go on; type it again."
             return
-        self._wait(Pending(replace(unfinished, answers=tuple(table.answers)), question, log))
+        self._wait(Pending(replace(unfinished, answers=tuple(table.answers)), question, log, fight))
         if table.dropped_answers:
             self.notice = "The rules ask other questions now, so the last answers were dropped; answer again."

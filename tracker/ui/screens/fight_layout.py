@@ -29,7 +29,7 @@ class FightLayout:
         self.lower_top = 0  # the first row below the roster
 
     def draw(self, width: int, height: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
-        fight = self._controller.fight
+        fight = self._controller.fight_so_far
         bottom = [*self._bottom(width, line, prompt), footer(self._hints(line, prompt), width)]
         top = [self._header(width), *self._unsaved()]
         room = height - len(top) - len(bottom)
@@ -79,7 +79,7 @@ class FightLayout:
         return [BLANK, plain(f"   Nobody is here yet. Press {key('add')} to add someone.", "bold"), BLANK, *rows, BLANK]
 
     def _lower(self, width: int, height: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
-        fight = self._controller.fight
+        fight = self._controller.fight_so_far
         if line and (picker := line.picker()):
             return picker.draw(width, height)
         who = fight.find(prompt.question.who.id if prompt and not self.zoom else self.roster.cursor)
@@ -94,7 +94,7 @@ class FightLayout:
         return [*sheet, *self._log(width, height - len(sheet))]
 
     def _sheet(self, who: Combatant, width: int, height: int) -> list[Line]:
-        lines = sheet_lines(self._controller.fight, who, width, height - 1)
+        lines = sheet_lines(self._controller.fight_so_far, who, width, height - 1)
         more = f"{self._shell.keymap.label('zoom')} shows more" if len(lines) >= height and not self.zoom else ""
         return [rule(who.name, width, more), *lines[: height - 1]]
 
