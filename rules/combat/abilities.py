@@ -20,6 +20,8 @@ _LANDS, _FAILS = Verdict(Outcome.HIT), Verdict(Outcome.MISS)
 def use(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
     """Pays for it, and makes it on each target. The strike is aimed at the first."""
     strike = _paid_for(play, strike, targets)
+    if When.USE in rules_of(play.fight).triggers(strike.source.sheet):
+        triggers.meet(play, When.USE, strike._replace(target=strike.source))
     if strike.ability.parts:
         _announce(play, strike, targets)
         _routine(play, strike, targets)
@@ -53,7 +55,9 @@ def form_choice(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Cho
     def wording() -> Wording:
         return Wording(f"{who.name}'s {declared.key}", declared.question, {each: each for each in forms}, "both")
 
-    return Choice(declared.key, who, tuple(forms), wording, play, next(iter(forms)), futures, attacking=True)
+    rules = rules_of(play.fight)
+    dear = tuple(option for option, form in forms.items() if rules.is_dear(who, rules.cost(play.fight, who, form)))
+    return Choice(declared.key, who, tuple(forms), wording, play, next(iter(forms)), futures, True, dear)
 
 
 def on_one(play: Play, strike: Strike) -> Result:

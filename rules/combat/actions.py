@@ -7,7 +7,6 @@ from rules.engine.moments import Edge, Strike
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.errors import Refusal
-from rules.model import levels
 from rules.model.abilities import Ability
 from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant, Fight
@@ -29,11 +28,11 @@ def obstacle(fight: Fight, who: Combatant, ability: Ability) -> str | None:
     rules = rules_of(fight)
     if who.conditions and (condition := helpless_from(rules, who)):
         return f"is {condition}, and cannot act"
-    for each in ability.parts or (ability,):
+    for each in (ability, *ability.parts):
         if reason := rules.hindrance(fight, who, each):
             return reason
     cost = whole_cost(fight, who, ability)
-    return levels.shortfall(rules, who, cost) if cost else None
+    return counters.fault(fight, who, cost) if cost else None
 
 
 def declare(

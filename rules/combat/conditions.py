@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.engine import events
 from rules.engine.play import Play
+from rules.engine.rules import rules_of
 from rules.errors import Refusal, listed
 from rules.model.effects import check_sense
 from rules.model.encounter import Combatant, Condition, Fight, Timer
@@ -19,6 +20,16 @@ COMMON = (
 )
 MOST_CONDITIONS = 50
 MOST_EFFECTS = 1000
+
+
+def names_on(fight: Fight, who: Combatant) -> list[str]:
+    """With those that follow from gear or from their state."""
+    borne = (each.name for each in who.conditions if not each.summons)
+    return sorted({*borne, *caused(fight, who)})
+
+
+def caused(fight: Fight, who: Combatant) -> tuple[str, ...]:
+    return (*profile(fight.game, who.sheet).derived.conditions, *rules_of(fight).state_conditions(fight, who))
 
 
 def definition(fight: Fight, name: str) -> Entry | None:
@@ -77,6 +88,8 @@ def clear(play: Play, targets: Sequence[Combatant], name: str | None) -> None:
     if not any(is_meant(each) for who in targets for each in who.conditions):
         if any(name in profile(play.fight.game, who.sheet).derived.conditions for who in targets):
             raise Refusal(f"That {name} comes from gear; unequip the gear to end it.")
+        if any(name in caused(play.fight, who) for who in targets):
+            raise Refusal(f"Being {name} follows from HP; heal them to end it.")
         names = listed((who.name for who in targets), "or", 4)
         raise Refusal(f"There is no {name or 'condition'} on {names} to clear.")
     end(play, targets, is_meant)

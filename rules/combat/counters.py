@@ -6,6 +6,7 @@ from rules.dice.expressions import parse_dice
 from rules.engine import events
 from rules.engine.play import Play
 from rules.engine.rolls import Throw
+from rules.engine.rules import rules_of
 from rules.errors import Refusal, listed
 from rules.model import levels
 from rules.model.declared import REFILLS
@@ -16,8 +17,13 @@ from rules.model.tracks import Cost, Track, added_to
 _D6 = parse_dice("d6")
 
 
+def fault(fight: Fight, who: Combatant, cost: Cost) -> str | None:
+    """Why the cost cannot be paid, to follow a name."""
+    return levels.shortfall(fight.game, who, cost) or rules_of(fight).cost_fault(fight, who, cost)
+
+
 def pay(play: Play, who: Combatant, cost: Cost) -> None:
-    if reason := levels.shortfall(play.fight.game, who, cost):
+    if reason := fault(play.fight, who, cost):
         play.forbid(f"{who.name} {reason}")
     levels.pay(play.fight.game, who, cost)
 

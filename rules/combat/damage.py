@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from rules.combat import health
 from rules.dice.expressions import Dice
-from rules.engine import triggers
+from rules.engine import events, triggers
 from rules.engine.moments import Harm, Result, When
 from rules.engine.play import Play
 from rules.engine.rolls import Roll
 from rules.engine.rules import rules_of
 from rules.errors import quoted
+from rules.model import levels
 from rules.model.abilities import Damage
 from rules.model.damage import covers, resisted_type
 from rules.model.effects import effects_on
@@ -39,10 +40,10 @@ def harm_from(
     """`amounts` are the rolls' totals, unless the game has changed them."""
     typed = tuple((max(0, amount), part.type) for amount, part in zip(amounts, damage.parts, strict=True))
     if play.events is None:
-        return Harm(source, target, typed, damage.tags)
+        return Harm(source, target, typed, damage.tags, damage.to)
     changed = amounts != [roll.total for roll in rolls]
     changes = (f"counts as {' + '.join(map(str, amounts))}",) if changed else ()
-    return Harm(source, target, typed, damage.tags, rolls=tuple(rolls), changes=changes)
+    return Harm(source, target, typed, damage.tags, damage.to, rolls=tuple(rolls), changes=changes)
 
 
 def _entries(play: Play, who: Combatant, name: str) -> list[str]:
@@ -73,13 +74,22 @@ def settled(play: Play, harm: Harm) -> Harm:
             if covers(_entries(play, target, "vulnerable"), damage_type, harm.tags):
                 amount *= 2
                 changes.append(f"{which}vulnerable")
-        reduced = min(amount, left_to_reduce)
+        pierced = rules_of(play.fight).pierced_reduction(play.fight, target, damage_type) if left_to_reduce else 0
+        reduced = min(amount, max(0, left_to_reduce - pierced))
         left_to_reduce -= reduced
         amounts.append((amount - reduced, damage_type))
     if play.events is None:
-        return Harm(harm.source, target, _pooled(amounts), ability=harm.ability, outcome=harm.outcome, depth=harm.depth)
+        return Harm(
+            harm.source,
+            target,
+            _pooled(amounts),
+            to=harm.to,
+            ability=harm.ability,
+            outcome=harm.outcome,
+            depth=harm.depth,
+        )
     if left_to_reduce < reduction:
-        changes.append(f"reduction {reduction}")
+        changes.append(f"reduction {reduction - left_to_reduce}")
     return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *changes))
 
 
@@ -108,6 +118,9 @@ def land(play: Play, harm: Harm) -> None:
     if play.weighing:
         return
     rules, target = rules_of(play.fight), harm.target
+    if harm.to:
+        _land_on_pool(play, harm)
+        return
     taken = rules.take(play, harm)
     if not (rules.triggers(target.sheet) or triggers.guardians(play)) or not harm.total:
         return
@@ -115,6 +128,13 @@ def land(play: Play, harm: Harm) -> None:
         triggers.meet(play, When.DOWN, taken)
     invites_reactions = harm.ability is not None and not target.down and harm.source is not target
     triggers.meet(play, When.HURT, taken, _what_the_reaction_did if invites_reactions else None)
+
+
+def _land_on_pool(play: Play, harm: Harm) -> None:
+    track = profile(play.fight.game, harm.target.sheet).track_by_name.get(harm.to)
+    if track:
+        levels.pay(play.fight.game, harm.target, {harm.to: harm.total})
+    play.tell(events.PoolDamaged, harm.target, harm, levels.ready(harm.target, track) if track else None)
 
 
 def _what_the_reaction_did(play: Play, harm: Harm) -> Result:

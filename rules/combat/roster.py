@@ -86,6 +86,8 @@ def _require_room(fight: Fight, count: int) -> None:
 def _give_hit_points(play: Play, who: Combatant, hp: str | None, most: int | None) -> None:
     current = sheets.roll_hp(play, who, hp) if hp else None
     most = most or current
+    if most is None and who.keeps_own_sheet and not who.marker:
+        most = play.fight.game.usual_hp(who.sheet)
     if most is not None:
         if most < 1:
             raise Refusal(f"hp cannot be {most} for a newcomer; type 1 or more, or give max_hp as well.")

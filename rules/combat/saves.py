@@ -18,16 +18,17 @@ def succeeds(
     """Meeting the DC is enough. A `secret` save is left out of the players' log."""
     rules, effects = rules_of(play.fight), effects_on(play.fight.game, who)
     from_conditions = {each.name: each.saves for each in effects if each.saves}
-    given = figures.given_save(play.fight, who, save.name)
-    bonus = rules.save_bonus(play.fight, who, save.name) if given is None else given
+    bonus = figures.given_save(play.fight, who, save.name)
+    if bonus is None:
+        bonus = rules.save_bonus(play.fight, who, save.name)
     throw = Throw(
         key,
         who,
         rules.save_dice.with_edge(rules.net_edge(edge.joined([each.saving for each in effects]))),
-        bonus + bonuses.flat(from_conditions),
+        (bonus or 0) + bonuses.flat(from_conditions),
         f"a {save.name} save against {save.dc}",
-        announced=given is None and who.keeps_own_sheet,
-        guessed=given is None,
+        announced=bonus is None and who.keeps_own_sheet,
+        guessed=bonus is None,
         extra=bonuses.all_dice(from_conditions),
     )
     roll = play.throw(throw)

@@ -38,6 +38,7 @@ def write_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item]
     for pool in game.pools:
         if pool.name in values:
             levels.clear(who, pool.tallies)
+    _forget_lost_tracks(play.fight, who)
 
 
 def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | None) -> None:
@@ -85,8 +86,11 @@ def roll_hp(play: Play, who: Combatant, text: str) -> int:
 def set_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] | None) -> None:
     fight = play.fight
     before = figures.summary(fight, who)
+    has_usual_hp = figures.max_hp(fight, who) == fight.game.usual_hp(who.sheet) and not who.marker
     who.side = values.get("side", who.side)
     write_stats(play, who, {name: value for name, value in values.items() if name != "side"}, gear)
+    if has_usual_hp and values.keys().isdisjoint(("hp", "max_hp")) and (usual := fight.game.usual_hp(who.sheet)):
+        set_maximum(fight, who, usual)
     _set_hit_points(play, who, values)
     if "init" in values:
         fight.moves = tuple(move for move in fight.moves if move.who != who.id)

@@ -61,7 +61,7 @@ def label(play: Play, name: str) -> str:
 
 
 def defense_text(play: Play, strike: Strike, name: str) -> str:
-    return f"{label(play, name)} {figures.defense_text(play.fight, strike.target, name)}"
+    return f"{label(play, name)} {figures.defense_text(play.fight, strike.target, name)}{added(strike.raise_of(name))}"
 
 
 def reported_hit(play: Play, strike: Strike, against: str) -> bool:

@@ -193,6 +193,12 @@ class Damaged(NamedTuple):
     down: bool
 
 
+class PoolDamaged(NamedTuple):
+    who: Combatant
+    harm: Harm
+    left: Amount | None  # None for one who has no such pool
+
+
 class Downed(NamedTuple):
     who: Combatant
 

@@ -16,6 +16,7 @@ from rules.numbers import Number
 class When(StrEnum):
     """The times at which triggers are met, each with the kind of moment that they get."""
 
+    USE = "use"  # a Strike whose ability has just been paid for; its target is its user
     ATTACKED = "attacked"  # a Strike, before the roll to hit
     HIT = "hit"  # a Strike that would hit, and is not one that always hits
     DAMAGE = "damage"  # a Harm that is rolled and not yet taken
@@ -104,6 +105,7 @@ class Harm(NamedTuple):
     target: Combatant
     amounts: tuple[tuple[int, str], ...]  # each part with its type; once it is settled, what got through
     tags: frozenset[str] = frozenset()
+    to: str = ""  # the pool that it comes off, if not HP
     halvings: int = 0
     reduction: int = 0  # besides the target's own
     raw: bool = False  # the target's own reduction is skipped

@@ -45,6 +45,7 @@ class Choice:
     cheapest: str | None = None  # None where the choice is a report of fact
     futures: Mapping[str, Sequence[Future]] = field(default_factory=dict)  # by option, one for each target
     attacking: bool = False  # whether `who` wants more damage or less
+    dear: tuple[str, ...] = ()  # the options that spend what is not back by the next day
 
 
 Question = Throw | Choice

@@ -11,6 +11,7 @@ from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Sheet
 from rules.model.game import Game
+from rules.model.profile import profile
 from rules.model.tracks import Cost
 
 
@@ -63,6 +64,8 @@ class Rules(Game):
 
     commands: tuple[GameCommand, ...] = ()
     save_dice = D20
+    paces_turns = False  # if so, costs limit what is done in a turn; otherwise a turn is one ability
+    spent_freely: tuple[str, ...] = ()  # tallies that never come back, and are spent without a thought all the same
     returned_at_end: tuple[str, ...] = ()  # tallies that `end` clears
 
     @abstractmethod
@@ -77,8 +80,18 @@ class Rules(Game):
         """What the game asks for an ability. A routine costs what its parts do."""
         return {}
 
+    def is_dear(self, who: Combatant, cost: Cost) -> bool:
+        """Whether some of it is not back by the next day."""
+        tracks = profile(self, who.sheet).track_by_name
+        tallies = ((tracks[name], tracks[name].tally(name)) for name in cost)
+        return any(track.tallies[tally] == "never" and tally not in self.spent_freely for track, tally in tallies)
+
     def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:
         """Why they cannot use the ability, to follow their name."""
+        return None
+
+    def cost_fault(self, fight: Fight, who: Combatant, cost: Cost) -> str | None:
+        """Why they may not pay this now, though they have it."""
         return None
 
     def swap_cost(self, fight: Fight, pieces: int) -> Cost:
@@ -101,9 +114,9 @@ class Rules(Game):
     def judge(self, play: Play, strike: Strike) -> Strike:
         """Gives the strike its verdict. It is asked again, on the same rolls, if a reaction changes the defense."""
 
-    def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int:
-        """For a save that the `saves` stat does not give."""
-        return 0
+    def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int | None:
+        """For a save that the `saves` stat does not give; None if the game has no figure for it."""
+        return None
 
     def damage_dice(self, strike: Strike) -> list[Dice]:
         """For each part of the damage of a roll to hit."""
@@ -113,6 +126,26 @@ class Rules(Game):
     def damage_dealt(self, amounts: list[int], strike: Strike) -> list[int]:
         """What those dice count as, before the target's halving and reduction."""
         return amounts
+
+    def pierced_reduction(self, fight: Fight, who: Combatant, damage_type: str) -> int:
+        """How much of their reduction does not count against this type."""
+        return 0
+
+    def can_be_healed(self, fight: Fight, who: Combatant) -> bool:
+        """Whether a forecast should try."""
+        return True
+
+    def state_conditions(self, fight: Fight, who: Combatant) -> tuple[str, ...]:
+        """Conditions that follow from the state that they are in, such as dying."""
+        return ()
+
+    def state_words(self, fight: Fight, who: Combatant) -> list[str]:
+        """The game's other words for that state, for the roster."""
+        return []
+
+    def sheet_notes(self, fight: Fight, who: Combatant) -> list[str]:
+        """What else the sheet says of them as they are now."""
+        return []
 
     @abstractmethod
     def take(self, play: Play, harm: Harm) -> Harm:

@@ -76,7 +76,8 @@ def _offer(play: Play, moment: M, when: When, aftermath: Aftermath[M], first: in
             "take": [Future(_if_passed, moment, (when, aftermath, index))],
         }
         wording = _wording(play, owner, trigger, moment)
-        choice = Choice(trigger.key, owner, ("yes", "take"), wording, play, "take", futures, trigger.attacking)
+        dear = ("yes",) if rules_of(play.fight).is_dear(owner, trigger.cost(play, owner, moment)) else ()
+        choice = Choice(trigger.key, owner, ("yes", "take"), wording, play, "take", futures, trigger.attacking, dear)
         if play.table.choose(choice) == "yes":
             changed: M = _take(play, owner, trigger, moment)
             return changed

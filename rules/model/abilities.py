@@ -19,7 +19,7 @@ _USUAL_AREA = 3
 _HOW_IT_LANDS = ("save", "sure", "heal", "parts")  # instead of a roll to hit
 _OF_A_ROLL = ("bonus", "miss", "vs")
 _OF_A_SAVE = ("dc", "saved", "ends")
-_OF_DAMAGE = ("damage", "type", "tags", "plus", "miss", "saved")
+_OF_DAMAGE = ("damage", "type", "tags", "plus", "miss", "saved", "to")
 _OF_THE_WHOLE = ("parts", "uses", "refill", "recharge", "cost", "targets")  # all that a routine has of its own
 _NEEDS = {"save": "dc", "dc": "save", "saved": "save", "rounds": "inflict", "refill": "uses"}
 
@@ -38,6 +38,7 @@ class Damage(NamedTuple):
     parts: tuple[DamagePart, ...]
     tags: frozenset[str] = frozenset()
     half_if_avoided: bool = False  # after a miss or a successful save
+    to: str = ""  # the pool that it comes off, if not HP
 
 
 class Infliction(NamedTuple):
@@ -195,6 +196,10 @@ def _still_fitting(game: Game, entry: Entry, changes: Values) -> Values:
     return {name: value for name, value in entry.fields.items() if name not in dropped}
 
 
+def pool_hit(fields: Values) -> str:
+    return "" if fields.get("to", "hp") == "hp" else str(fields["to"])
+
+
 def _damage(fields: Values) -> Damage | None:
     if "damage" in fields:
         parts = parse_damage(fields["damage"])
@@ -209,7 +214,7 @@ def _damage(fields: Values) -> Damage | None:
     if not parts:
         return None
     halved = fields.get("saved", "half") if "save" in fields else fields.get("miss")
-    return Damage(parts, frozenset(fields.get("tags", ())), halved == "half")
+    return Damage(parts, frozenset(fields.get("tags", ())), halved == "half", pool_hit(fields))
 
 
 def _check_sense(entry: Entry, fields: Values) -> None:

@@ -79,6 +79,7 @@ class Combatant:
     alias: str = ""  # what the players know it as; empty until they have seen it
     fallen: bool = False  # one who keeps their own sheet has been reported down
     suffered: tuple[str, ...] = ()  # the types of damage taken since its last turn started
+    marks: dict[str, int] = field(default_factory=dict)  # what its game keeps in mind, until the fight ends
     down: bool = field(default=False, metadata=_NOT_SAVED)  # follows from HP; see `settle`
     departed: bool = field(default=False, metadata=_NOT_SAVED)  # it is taken off the roster once the action is over
 

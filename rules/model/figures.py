@@ -4,6 +4,7 @@ from rules.model.effects import effects_on
 from rules.model.encounter import Combatant, Fight
 from rules.model.game import Summand
 from rules.model.profile import profile
+from rules.model.tracks import UNBOUNDED
 from rules.numbers import Number, shown, simplest
 
 
@@ -45,21 +46,16 @@ def max_hp(fight: Fight, who: Combatant) -> int | None:
     return None if who.base_hp is None else max(1, who.base_hp + profile(fight.game, who.sheet).derived.hp)
 
 
+def is_at_half(fight: Fight, who: Combatant) -> bool:
+    """Or less."""
+    return who.hp is not None and 2 * who.hp <= (max_hp(fight, who) or 0)
+
+
 def hp_text(fight: Fight, who: Combatant) -> str:
     """`18/24 +3` with temporary HP, or the tally of one who keeps their own sheet."""
     tally = f"took {who.taken}" if who.taken else "?"
     text = tally if who.hp is None else f"{who.hp}/{max_hp(fight, who)}"
     return f"{text} +{who.temp_hp}" if who.temp_hp else text
-
-
-def condition_names(fight: Fight, who: Combatant) -> list[str]:
-    """With those that gear causes."""
-    return sorted(
-        {
-            *(each.name for each in who.conditions if not each.summons),
-            *profile(fight.game, who.sheet).derived.conditions,
-        }
-    )
 
 
 def given_save(fight: Fight, who: Combatant, name: str) -> int | None:
@@ -81,7 +77,7 @@ def summary(fight: Fight, who: Combatant) -> dict[str, str]:
     figures = {each.label: defense(fight, who, each.name) for each in fight.game.defenses}
     figures |= {"max HP": max_hp(fight, who), "HP": who.hp, "reduction": found.reduction}
     texts = {label: "?" if value is None else shown(value) for label, value in figures.items()}
-    texts |= {name: str(size) for name, size in found.derived.pools.items()}
+    texts |= {name: str(size) for name, size in found.derived.pools.items() if size < UNBOUNDED}
     return texts | dict.fromkeys(found.derived.conditions, "")
 
 

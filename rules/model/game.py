@@ -8,14 +8,16 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.resources.abc import Traversable
 from typing import NamedTuple, Self
 
 from rules.dice.expressions import D20, Dice
 from rules.model import declared
 from rules.model.entries import Entry, Item, Sheet
-from rules.model.fields import Field, Fields, Kind, Values, by_name, written
+from rules.model.fields import Field, Fields, Kind, Values, by_name, choice, written
 from rules.model.tracks import Amount, Track
 from rules.numbers import Number
+from rules.text import fold
 
 
 class Defense(NamedTuple):
@@ -61,12 +63,15 @@ class Game(ABC):
     key: str
     title: str
     source: str | None = None  # the rules file, for a game that is one
+    stock_file: Traversable | None = None  # its ready-made creatures; see `rules.combat.stock`
     sample: str = ""  # command lines that set up a fight to learn from
 
     defenses: tuple[Defense, ...]
     pools: tuple[Track, ...]  # the roster has a column for each; the stat of the same name sets its size
     slots: tuple[str, ...]  # each holds one item
     catalogue: tuple[Item, ...]
+    sets: Mapping[str, tuple[Item, ...]] = {}  # items that are put on together, by the name of the set
+    damage_pools: tuple[str, ...] = ()  # that `to=` can turn damage on, instead of HP
     effects: tuple[Entry, ...] = ()  # what its conditions do
     own_stats: tuple[Field, ...]
     own_ability_fields: tuple[Field, ...]
@@ -75,7 +80,6 @@ class Game(ABC):
     wear_flags: tuple[Field, ...] = ()  # said when equipping, and kept with the worn item
     save_names: tuple[str, ...] = ("str", "dex", "con", "int", "wis", "cha")  # for completion; any name is a save
     default_attack = Entry("Strike")
-    condition_notes: Mapping[str, str] = {}  # what a condition forbids, for the sheet
 
     house: Values  # every house rule's value; see `under`
 
@@ -89,6 +93,22 @@ class Game(ABC):
 
     def is_down(self, hp: int) -> bool:
         return hp <= 0
+
+    def usual_hp(self, sheet: Sheet) -> int | None:
+        """The maximum that the stats give, where none is typed."""
+        return None
+
+    def abilities(self, sheet: Sheet) -> tuple[Entry, ...]:
+        """Whoever has no attack has the game's own."""
+        own = {each.name for each in self.own_ability_fields}
+        for entry in sheet.attacks:
+            if not any(entry.fields.get(name) for name in {"heal", "sure"} - own):
+                return sheet.attacks
+        return self.with_default_attack(sheet)
+
+    def with_default_attack(self, sheet: Sheet) -> tuple[Entry, ...]:
+        is_taken = any(fold(each.name) == fold(self.default_attack.name) for each in sheet.attacks)
+        return sheet.attacks if is_taken else (*sheet.attacks, self.default_attack)
 
     def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
         return D20, sheet.stats.get("init_bonus", 0)
@@ -151,7 +171,15 @@ class Game(ABC):
     @cached_property
     def ability_fields(self) -> Fields:
         own = self.own_ability_fields
-        return by_name(*declared.COMMON_ABILITY_FIELDS, *own, *_without(declared.RARER_ABILITY_FIELDS, own))
+        shared = _without(declared.RARER_ABILITY_FIELDS, own)
+        return by_name(*declared.COMMON_ABILITY_FIELDS, *own, *shared, *self.damage_fields)
+
+    @property
+    def damage_fields(self) -> list[Field]:
+        """Besides its type."""
+        return (
+            [choice("to", "what its damage comes off", ("hp", *self.damage_pools), "hp")] if self.damage_pools else []
+        )
 
     @cached_property
     def reaction_fields(self) -> Fields:

@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rules.errors import Refusal
-from rules.model.abilities import Ability, Repertoire, own_counter, shared_fields
-from rules.model.entries import Entry, Sheet
+from rules.model.abilities import Ability, Repertoire, own_counter
+from rules.model.entries import Sheet
 from rules.model.fields import Kind, split_saves
 from rules.model.game import Derived, Game, Summand
 from rules.model.reactions import Reaction, read_reaction
 from rules.model.tracks import Track, simple_track, track_name
 from rules.numbers import Number, exact, simplest
-from rules.text import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +40,7 @@ def profile(game: Game, sheet: Sheet) -> Profile:
     }
     tracks = (*_pools(game, derived), *_counters(game, sheet))
     track_by_name = _by_name(tracks)
-    repertoire = Repertoire(game, _abilities(game, sheet), track_by_name)
+    repertoire = Repertoire(game, game.abilities(sheet), track_by_name)
     abilities = list(repertoire.by_name.values())
     refills: dict[str, frozenset[str]] = {}
     for tally, refill in (pair for track in tracks for pair in track.tallies.items()):
@@ -59,15 +58,6 @@ def profile(game: Game, sheet: Sheet) -> Profile:
         default=next((each for each in abilities if each.is_attack), abilities[0]),
         reactions=tuple(read_reaction(game, each, repertoire) for each in sheet.reactions),
     )
-
-
-def _abilities(game: Game, sheet: Sheet) -> tuple[Entry, ...]:
-    """Whoever has no attack has the game's own."""
-    for entry in sheet.attacks:
-        is_attack = shared_fields(game, entry).keys().isdisjoint(("heal", "sure"))
-        if is_attack or fold(entry.name) == fold(game.default_attack.name):
-            return sheet.attacks
-    return (*sheet.attacks, game.default_attack)
 
 
 def _pools(game: Game, derived: Derived) -> list[Track]:

@@ -8,6 +8,7 @@ from rules.text import fold
 Amount = int | float  # a game may count in halves, which floats hold exactly
 Cost = Mapping[str, Amount]  # by a track's name, or by one of its tallies
 Spent = dict[str, Amount]  # by tally
+UNBOUNDED = 10**12  # as the size of a track that has none
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from rules.combat import conditions, timers
 from rules.engine.play import Play
 from rules.errors import Refusal
-from rules.model import figures
 from rules.model.encounter import Combatant, Fight, Timer
 from rules.model.entries import Entry
 from rules.model.fields import Field, Kind, by_name, changed, choice
@@ -77,7 +76,7 @@ def _list_effects(scope: Scope, args: Args) -> str | None:
 
 
 def _borne(scope: Scope, args: Args) -> Iterable[str]:
-    return (name for who in scope.combatants(args.get("who")) for name in figures.condition_names(scope.fight, who))
+    return (name for who in scope.combatants(args.get("who")) for name in conditions.names_on(scope.fight, who))
 
 
 class _BorneOrAll(OneOf):

@@ -8,7 +8,7 @@ from rules.combat import counters, damage, health
 from rules.dice.expressions import parse_dice
 from rules.engine.play import Play
 from rules.errors import Refusal, quoted
-from rules.model.abilities import Damage
+from rules.model.abilities import Damage, pool_hit
 from rules.model.damage import COMMON_TYPES, damage_text, parse_tagged_damage, typed_as
 from rules.model.fields import by_name, flag
 from rules.model.game import Game
@@ -44,7 +44,7 @@ class Rest(OnSome):
 def _damage(play: Play, order: ByAmount) -> None:
     values, (parts, tags) = order.fields, parse_tagged_damage(order.amount)
     check_typed_damage(play, {"damage": damage_text(parts), "type": values.get("type")})
-    dealt = Damage(typed_as(parts, values.get("type")), frozenset(tags))
+    dealt = Damage(typed_as(parts, values.get("type")), frozenset(tags), to=pool_hit(values))
     damage.deal(play, order.targets(play), dealt, bool(values.get("half")), bool(values.get("raw")))
 
 
@@ -129,7 +129,7 @@ def commands(game: Game) -> list[Command]:
             "Deal damage",
             _damage,
             (Who(), _DamageAmount()),
-            by_name(game.ability_fields["type"]) | _FLAGS,
+            by_name(game.ability_fields["type"], *game.damage_fields) | _FLAGS,
             flags_anywhere=True,
         ),
         Command("heal WHO AMOUNT|full", "Restore hit points, up to the maximum", _heal, (Who(), _HealingAmount())),

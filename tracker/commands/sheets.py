@@ -31,7 +31,7 @@ class DefineGear(Plain):
 
 @dataclass(frozen=True, kw_only=True)
 class Equip(OnSome):
-    item: Item
+    items: tuple[Item, ...]
 
 
 def _set(play: Play, order: OnSome) -> None:
@@ -87,7 +87,8 @@ def _list_gear(scope: Scope, args: Args) -> str | None:
 def _equip(play: Play, order: Equip) -> None:
     flags = {name: True for name, value in order.fields.items() if value}
     for who in order.targets(play):
-        equipment.equip(play, who, Item(order.item.name, order.item.fields | flags))
+        for item in order.items:
+            equipment.equip(play, who, Item(item.name, item.fields | flags))
 
 
 def _unequip(play: Play, order: Named) -> None:

@@ -192,7 +192,7 @@ class Session:
     def _take_up(self) -> None:
         """Runs the saved action to its open question. After an upgrade the questions may be other ones."""
         try:
-            unfinished = _UNFINISHED.load(self.saved.pending)
+            unfinished = self._as_allowed(_UNFINISHED.load(self.saved.pending))
             table = self._table(unfinished.answers)
             fight, question, log = self._play(unfinished.order, table)
         except (Refusal, LookupError, TypeError, ValueError, AttributeError, AssertionError):
@@ -204,3 +204,11 @@ class Session:
         self._wait(Pending(replace(unfinished, answers=tuple(table.answers)), question, log, fight))
         if table.dropped_answers:
             self.notice = "The rules ask other questions now, so the last answers were dropped; answer again."
+
+    def _as_allowed(self, unfinished: Unfinished) -> Unfinished:
+        """The action was allowed when it began, so a rule that an upgrade has added since does not stop it."""
+        try:
+            self._play(unfinished.order, Table())
+        except Refusal:
+            return replace(unfinished, order=replace(unfinished.order, force=True))
+        return unfinished

@@ -203,6 +203,16 @@ class Scope:
         name, rank = pick(text, names, f"gear in {self.fight.game.title}")
         return self.item(name)[0], rank
 
+    def pieces(self, text: str) -> tuple[tuple[Item, ...], int]:
+        """An item, or the items of a set."""
+        sets = self.fight.game.sets
+        if not self._is_item(text) and any(loose(name).startswith(loose(text)) for name in sets):
+            name, rank = pick(text, [*sets, *(item.name for item in self.items.values())], "gear")
+            if name in sets:
+                return sets[name], rank
+        item, rank = self.item(text)
+        return (item,), rank
+
     def outfit(self, text: str) -> list[Item]:
         """`Fullplate attuned, Heavy Shield`. A name may itself hold a separator, as `Sword +1` does."""
         pieces, found = re.split("([,;+])", text), []
@@ -213,8 +223,7 @@ class Scope:
             length = next((n for n in lengths if self._is_item(self._worn_as("".join(pieces[:n]))[0])), 1)
             name, flags = self._worn_as("".join(pieces[:length]))
             if name and (fold(name) != "none" or self._is_item(name)):
-                item = self.item(name)[0]
-                found.append(Item(item.name, item.fields | flags))
+                found += [Item(item.name, item.fields | flags) for item in self.pieces(name)[0]]
             del pieces[: length + 1]
         return found
 

@@ -179,13 +179,14 @@ class Keyword(Slot):
 
 @dataclass(frozen=True)
 class Gear(Slot):
-    key: str = "item"
+    key: str = "items"
     lacks: str = "an item"
 
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
-        item, rank = scope.item(joined(words))
-        return ITEM.dump(item), rank
+        items, rank = scope.pieces(joined(words))
+        return [ITEM.dump(item) for item in items], rank
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         yield from (item.name for item in scope.items.values())
+        yield from scope.fight.game.sets
         yield from scope.library.starting_with("gear", start)

@@ -1,13 +1,13 @@
 """Abilities, reactions, counters and conditions in words."""
 
-from rules.combat import timers
+from rules.combat import conditions, timers
+from rules.engine.rules import rules_of
 from rules.model.abilities import rolls_to_hit, shared_fields
 from rules.model.damage import damage_text, parse_damage, typed_as
 from rules.model.encounter import Combatant, Condition, Fight
 from rules.model.entries import Entry
 from rules.model.fields import Values, written
 from rules.model.game import Game
-from rules.model.profile import profile
 from rules.numbers import exact, signed
 from rules.text import counted
 
@@ -143,4 +143,4 @@ def status(fight: Fight, who: Combatant) -> list[str]:
     words = [word for word, holds in (flags | {"surprised": who.surprised, "marker": who.marker}).items() if holds]
     for each in who.conditions:
         words.append(f"{each.name} {timers.rounds_left(fight, each.timer)}" if each.timer else each.name)
-    return list(dict.fromkeys([*words, *profile(fight.game, who.sheet).derived.conditions]))
+    return list(dict.fromkeys([*words, *conditions.caused(fight, who), *rules_of(fight).state_words(fight, who)]))

@@ -10,6 +10,7 @@ from rules.model import figures
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Item
 from rules.model.fields import written
+from rules.model.profile import profile
 from rules.numbers import shown
 from rules.text import printable
 from tracker.record.steps import LogLine
@@ -69,7 +70,10 @@ def _turns(event: events.Event) -> _Said | None:
 def _sheets(fight: Fight, event: events.Event) -> _Said | None:
     match event:
         case events.Joined(who, hp):
-            return "note", f"{who.name} joins ({', '.join(_arrival(who, hp))})"
+            burdens = "".join(
+                f", and is {name} from gear" for name in profile(fight.game, who.sheet).derived.conditions
+            )
+            return "note", f"{who.name} joins ({', '.join(_arrival(who, hp))}){burdens}"
         case events.RosterChanged(who, how):
             return "note", f"{who.name} {_ROSTER[how]}"
         case events.Renamed(old, new):
@@ -157,6 +161,12 @@ def _health(event: events.Event) -> _Said | None:
             return (
                 "damage",
                 f"{who.name} takes {players_log.amounts(harm)}{_working(harm.rolls, changes)}, {_left(health)}",
+            )
+        case events.PoolDamaged(who, harm, left):
+            taken = f"{players_log.amounts(harm)} to {harm.to}{_working(harm.rolls, list(harm.changes))}"
+            return (
+                "damage",
+                f"{who.name} takes {taken}, {'which is not on the sheet' if left is None else f'now {left}'}",
             )
         case events.Downed(who):
             return "down", f"{who.name} is down"

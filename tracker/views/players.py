@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, TypedDict
 
+from rules.combat import conditions
 from rules.model import figures
 from rules.model.effects import effect_of
 from rules.model.encounter import Combatant, Fight
@@ -73,7 +74,7 @@ def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
         "side": who.side,
         "health": _health(fight, who),
         "down": who.down,
-        "conditions": figures.condition_names(fight, who),
+        "conditions": conditions.names_on(fight, who),
     }
     return {**seen, **(public_figures(fight, who) if who.side == "party" else dict.fromkeys(("hp", "max_hp")))}
 

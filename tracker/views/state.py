@@ -2,7 +2,9 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from rules.combat import conditions
 from rules.engine.play import Choice, Question
+from rules.engine.rules import rules_of
 from rules.model import figures, levels
 from rules.model.encounter import Combatant, DiceMode, Fight, Side
 from rules.model.fields import Values
@@ -43,6 +45,7 @@ class CombatantState(PublicFigures):
     summoner: str | None
     pools: dict[str, Amount]
     conditions: list[str]
+    status: list[str]
     attacks: list[Values]
     own_reactions: list[Values]
     note: str
@@ -105,7 +108,8 @@ def _combatant(fight: Fight, who: Combatant) -> CombatantState:
         "marker": who.marker,
         "summoner": _name(fight, who.summoner),
         "pools": levels.levels(fight.game, who),
-        "conditions": figures.condition_names(fight, who),
+        "conditions": conditions.names_on(fight, who),
+        "status": rules_of(fight).state_words(fight, who),
         "attacks": [{"name": each.name, **each.fields} for each in who.sheet.attacks],
         "own_reactions": [{"name": each.name, **each.fields} for each in who.sheet.reactions],
         "note": who.sheet.stats.get("note", ""),

@@ -80,6 +80,7 @@ class CustomGame(Ruleset):
         self.pools = tuple(
             simple_track(name.lower(), name[:5].title(), rule.refill) for name, rule in file.pools.items()
         )
+        self.spent_freely = tuple(self._sizes)  # the file says when they are spent
         sizes = (whole(name, f"size of the pool, if not {each.text}", None, 0) for name, each in self._sizes.items())
         self.own_stats = (*self._stats[:-1], *sizes)
         self._initiative = dice_at("initiative.roll", file.initiative.roll, fixed_allowed=True)

@@ -1,19 +1,22 @@
 """Markhor Spire: a d24 against a Block or Dodge Rate, in exact decimals."""
 
+from collections.abc import Iterable
 from types import MappingProxyType
+from typing import Any
 
 from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import D24, Dice
+from rules.engine.moments import Edge, Strike
 from rules.engine.moments import Outcome as Outcome
-from rules.engine.moments import Strike
 from rules.engine.moments import When as When
 from rules.engine.play import Play
 from rules.engine.play import Wording as Wording
 from rules.engine.rules import GameCommand as GameCommand
-from rules.engine.rules import Trigger as Trigger
+from rules.engine.rules import Trigger
 from rules.engine.rules import critical_and_least as critical_and_least
 from rules.engine.triggers import Aftermath
-from rules.games.markhor import attack, gear
+from rules.games.markhor import actions, attack, gear
+from rules.model import figures, levels
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
@@ -21,6 +24,7 @@ from rules.model.fields import Kind, flag, whole
 from rules.model.game import Defense, Derived, Summand
 from rules.model.game import Forms as Forms
 from rules.model.game import Game as Game
+from rules.model.profile import profile
 from rules.model.tracks import REACTIONS as REACTIONS
 from rules.model.tracks import Cost, simple_track
 from rules.model.tracks import Track as Track
@@ -36,9 +40,12 @@ class Markhor(Ruleset):
         Defense("block", "Block", "Block", ("stalwart",), Kind.DECIMAL),
         Defense("dodge", "Dodge", "Dodge", ("reflex",), Kind.DECIMAL),
     )
-    pools = (simple_track("actions", "Act", "turn"),)
+    pools = (simple_track("actions", "Act", "turn"), simple_track("willpower", "Will", "long"))
+    damage_pools = ("willpower",)
+    paces_turns = True
     slots = tuple(gear.SHARES)
     catalogue = gear.CATALOGUE
+    sets = gear.SETS
     own_stats = (
         whole("stalwart", "added to Block"),
         whole("reflex", "added to Dodge"),
@@ -48,9 +55,12 @@ class Markhor(Ruleset):
         whole("imagination", "other hitrolls against Dodge"),
         whole("stamina", "added to actions"),
         whole("actions", "actions a turn, if not Stamina + 3", None, least=0),
+        whole("vigor", "gives 12 + 3 × Vigor HP, where hp is left out", None),
+        whole("fortitude", "gives 12 + 3 × Fortitude Willpower", None),
+        whole("willpower", "Willpower, if not by Fortitude", None, least=1),
         flag("trained", "may wear Heavy and Tank armor"),
     )
-    own_ability_fields = attack.FIELDS
+    own_ability_fields = (*attack.FIELDS, actions.FIELD)
     own_gear_fields = gear.FIELDS
     own_house_rules = (attack.WHO_CHOOSES,)
     save_dice = D24
@@ -76,9 +86,10 @@ class Markhor(Ruleset):
         dodge = [Summand(BASE_RATE), Summand(self.stat(sheet, "reflex"), "Reflex")]
         if heaviest := max(sheet.gear, key=gear.weight, default=None):
             dodge.append(Summand(-gear.weight(heaviest).dodge_penalty, heaviest.name, from_gear=True))
-        actions = sheet.stats.get("actions", max(0, self.stat(sheet, "stamina") + BASE_ACTIONS))
-        reduction = sum(item.fields.get("reduction", 0) for item in sheet.gear)
-        return Derived({"block": block, "dodge": dodge}, {"actions": actions}, reduction=reduction)
+        pools = {"actions": sheet.stats.get("actions", max(0, self.stat(sheet, "stamina") + BASE_ACTIONS))}
+        if willpower := sheet.stats.get("willpower") or _reserve(sheet, "fortitude"):
+            pools["willpower"] = willpower
+        return Derived({"block": block, "dodge": dodge}, pools, reduction=gear.reduction(sheet))
 
     def aim(self, play: Play, strike: Strike, aftermath: Aftermath[Strike]) -> Strike:
         return attack.choose_rate(play, strike, aftermath)
@@ -96,7 +107,35 @@ class Markhor(Ruleset):
         return D24, self.stat(sheet, "init_bonus")
 
     def cost(self, fight: Fight, who: Combatant, ability: Ability) -> Cost:
-        return {"actions": 1} if fight.round else {}
+        return actions.cost(fight, ability)
+
+    def cost_fault(self, fight: Fight, who: Combatant, cost: Cost) -> str | None:
+        return actions.over_the_limit(fight, who, cost)
+
+    def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:
+        return actions.cannot_react(fight, who, ability)
+
+    def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
+        return [actions.NoteReaction()]
+
+    def net_edge(self, edge: Edge) -> int:
+        """They cancel one for one, and two take the best or worst of three."""
+        return max(-2, min(2, edge.advantages - edge.disadvantages))
+
+    def pierced_reduction(self, fight: Fight, who: Combatant, damage_type: str) -> int:
+        return gear.reduction(who.sheet) if damage_type == gear.IGNORES_ARMOR else 0
+
+    def usual_hp(self, sheet: Sheet) -> int | None:
+        return _reserve(sheet, "vigor")
+
+    def state_words(self, fight: Fight, who: Combatant) -> list[str]:
+        words = []
+        if figures.is_at_half(fight, who):
+            words.append("Shattered" if who.down else "Cracked")
+        track = profile(self, who.sheet).track_by_name.get("willpower")
+        if track and 2 * (left := levels.ready(who, track)) <= track.size:
+            words.append("Receding" if left else "Depleted")
+        return words
 
     def swap_cost(self, fight: Fight, pieces: int) -> Cost:
         return {"actions": pieces} if fight.round else {}
@@ -115,6 +154,11 @@ class Markhor(Ruleset):
 
     def wear_warning(self, sheet: Sheet, item: Item) -> str | None:
         return "not trained" if gear.weight(item).needs_training and not sheet.stats.get("trained") else None
+
+
+def _reserve(sheet: Sheet, stat: str) -> int | None:
+    """HP from Vigor, or Willpower from Fortitude."""
+    return max(3, 12 + 3 * int(sheet.stats[stat])) if stat in sheet.stats else None
 
 
 GAME = Markhor()

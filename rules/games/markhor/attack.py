@@ -7,6 +7,7 @@ from rules.engine.moments import Strike
 from rules.engine.play import Choice, Future, Play, Wording
 from rules.engine.rolls import Throw
 from rules.engine.triggers import Aftermath
+from rules.games.markhor import gear
 from rules.model.fields import choice
 from rules.numbers import Number, shown
 
@@ -21,6 +22,10 @@ _OTHER_SKILLS = {"block": "ingenuity", "dodge": "imagination"}
 
 
 def choose_rate(play: Play, strike: Strike, aftermath: Aftermath[Strike]) -> Strike:
+    damage = strike.ability.damage
+    if damage and damage.parts[0].type == gear.IGNORES_ARMOR:
+        armor = sum(map(gear.block, strike.target.sheet.gear))
+        strike = strike._replace(raised=(*strike.raised, ("block", -armor)))
     if strike.vs:
         return strike
     if strike.target.down:

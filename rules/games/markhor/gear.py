@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rules.errors import Refusal
-from rules.model.entries import Item
+from rules.model.entries import Item, Sheet
 from rules.model.fields import Field, Kind, choice, whole
 from rules.numbers import Number, exact, shown, signed
 
@@ -29,12 +29,20 @@ FIELDS = (
     choice("slot", "where it is worn (required)", SHARES),
     choice("weight", "multiplies Block and lowers Dodge (required)", WEIGHTS),
     Field("material", Kind.DECIMAL, "the material's modifier", 1, least=0),
+    Field("ratio", Kind.DECIMAL, "its share of a set's Block, if not the slot's", None, least=0),
     whole("reduction", "taken off damage", least=0),
     whole("attack", "added to the wearer's hitrolls"),
 )
 CATALOGUE = tuple(
     Item(f"{weight} {slot}".title(), {"slot": slot, "weight": weight}) for slot in SHARES for weight in WEIGHTS
 )
+SETS = {
+    f"{weight.title()} Set": tuple(
+        item for item in CATALOGUE if item.fields["weight"] == weight and SHARES[item.fields["slot"]]
+    )
+    for weight in WEIGHTS
+}
+IGNORES_ARMOR = "concussive"
 
 
 def check(item: Item) -> None:
@@ -47,7 +55,12 @@ def weight(item: Item) -> Weight:
 
 
 def block(item: Item) -> Number:
-    return exact(item.fields.get("material", 1)) * weight(item).multiplier * Fraction(SHARES[item.fields["slot"]], 10)
+    ratio = exact(item.fields["ratio"]) if "ratio" in item.fields else Fraction(SHARES[item.fields["slot"]], 10)
+    return exact(item.fields.get("material", 1)) * weight(item).multiplier * ratio
+
+
+def reduction(sheet: Sheet) -> int:
+    return sum(item.fields.get("reduction", 0) for item in sheet.gear)
 
 
 def effects(item: Item) -> list[str]:

@@ -1,7 +1,6 @@
 """Sophia's Children: AC against the mundane, SR against the extraordinary, and Action Points."""
 
 from collections.abc import Iterable
-from types import MappingProxyType
 from typing import Any
 
 from rules.combat import strikes
@@ -17,14 +16,14 @@ from rules.engine.rules import Trigger
 from rules.engine.rules import critical_and_least as critical_and_least
 from rules.engine.triggers import Aftermath as Aftermath
 from rules.games.sophia import attack as attacks
-from rules.games.sophia import gear, points
-from rules.model.abilities import Ability
+from rules.games.sophia import gear, points, reactions, wounds
+from rules.model.abilities import Ability, rolls_to_hit
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
-from rules.model.fields import whole
+from rules.model.fields import flag, whole
 from rules.model.game import Defense, Derived, Forms, Summand
 from rules.model.game import Game as Game
-from rules.model.tracks import REACTIONS, Cost
+from rules.model.tracks import REACTIONS, UNBOUNDED, Cost
 from rules.model.tracks import Track as Track
 from rules.model.tracks import simple_track as simple_track
 
@@ -33,7 +32,7 @@ class Sophia(Ruleset):
     key = "sophia"
     title = "Sophia's Children"
     defenses = (Defense("ac", "AC", "AC", ("agility",)), Defense("sr", "SR", "SR", ("intellect",)))
-    pools = (points.POOL, REACTIONS)
+    pools = (points.POOL, REACTIONS, wounds.POOL)
     slots = ("armor",)
     catalogue = gear.CATALOGUE
     own_stats = (
@@ -43,15 +42,14 @@ class Sophia(Ruleset):
         whole("ap", "Action Points", 3, least=0),
         whole("dodge_chance", "the chance to Dodge, in percent"),
         whole("reactions", "reactions a round", 1, least=0),
+        flag("intercept", "is offered to take an attack that is aimed at an ally"),
+        wounds.RANK,
     )
     own_ability_fields = attacks.FIELDS
     own_gear_fields = gear.FIELDS
     own_house_rules = (whole("base_defense", "what AC and SR start from", 10),)
     commands = points.COMMANDS
     returned_at_end = (points.USED,)
-    condition_notes = MappingProxyType(
-        dict.fromkeys(("slow", "slowed"), "Slow: Dodging, Intercepting and Running are forbidden")
-    )
     sample = """
         add Ilse party hp=14 init=18 strength=1 agility=1 intellect=3 dodge_chance=35 gear=Military Suit
         weapon Ilse Witchfire spell bonus=5 damage=1d8+1 full_damage=3d6 vs=ac
@@ -80,7 +78,7 @@ class Sophia(Ruleset):
         chance = gear.dodge_chance(sheet)
         return Derived(
             defenses,
-            {pool.name: self.stat(sheet, pool.name) for pool in self.pools},
+            {"ap": self.stat(sheet, "ap"), "reactions": self.stat(sheet, "reactions"), "wounds": UNBOUNDED},
             hp=armor.fields.get("hp", 0),
             reduction=armor.fields.get("dr", 0),
             conditions=gear.burden(sheet),
@@ -88,7 +86,30 @@ class Sophia(Ruleset):
         )
 
     def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
-        return [attacks.Dodge()] if gear.dodge_chance(sheet) > 0 else []
+        yield wounds.Wounding()
+        if gear.dodge_chance(sheet) > 0:
+            yield reactions.Dodge()
+        if sheet.stats.get("intercept"):
+            yield reactions.Intercept()
+
+    def abilities(self, sheet: Sheet) -> tuple[Entry, ...]:
+        """Everyone has a Basic Attack."""
+        has_one = any(attacks.tier(each) == "basic" and rolls_to_hit(self, each) for each in sheet.attacks)
+        return sheet.attacks if has_one else self.with_default_attack(sheet)
+
+    def state_conditions(self, fight: Fight, who: Combatant) -> tuple[str, ...]:
+        return (("dying",) if wounds.lingers(who) else ("dead",)) if who.down else ()
+
+    def can_be_healed(self, fight: Fight, who: Combatant) -> bool:
+        return not who.down or wounds.lingers(who)
+
+    def state_words(self, fight: Fight, who: Combatant) -> list[str]:
+        return points.words(who)
+
+    def sheet_notes(self, fight: Fight, who: Combatant) -> list[str]:
+        if reactions.is_slow(who):
+            return [f"Moves {gear.SLOW_FEET} ft. Slow: no Dodging, Intercepting or Running"]
+        return [f"Moves {gear.feet(who.sheet)} ft, or {2 * gear.feet(who.sheet)} Running"]
 
     def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
         return strikes.roll_to_hit(play, strike, D20)

@@ -21,6 +21,7 @@ CATALOGUE = (
     Item("Coat of Mail", {"type": "heavy", "sr": -1, "hp": 6}),
     Item("Old Breastplate", {"type": "super_heavy", "ac": -1, "sr": -1, "hp": 4, "dr": 2}),
 )
+SLOW_FEET = 60
 _UNARMORED = Item("", {"type": "light"})
 _LABELS = {"ac": "AC", "sr": "SR", "hp": "HP", "dr": "DR", "dodge": "Dodge"}
 
@@ -48,6 +49,11 @@ def burden(sheet: Sheet) -> tuple[str, ...]:
     if not sheet.gear or sheet.stats.get("strength", 0) >= strength_needed(worn):
         return ()
     return ("encumbered",) if worn.fields["type"] == "light" else ("slow",)
+
+
+def feet(sheet: Sheet) -> int:
+    """How far its wearer moves, unless Slow."""
+    return 120 if armor(sheet).fields["type"] == "light" else 80
 
 
 def dodge_chance(sheet: Sheet) -> int:

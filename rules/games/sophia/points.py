@@ -3,6 +3,7 @@
 from rules.combat import counters
 from rules.engine.play import Play
 from rules.engine.rules import GameCommand
+from rules.games.sophia import wounds
 from rules.model.encounter import Combatant
 from rules.model.tracks import Cost, Track
 
@@ -11,15 +12,20 @@ POOL = Track("ap", "AP", {USED: "short", SPENT: "long", BURNT: "never"})
 COST_BY_TIER: dict[str, Cost] = {"basic": {}, "advanced": {USED: 1}, "major": {SPENT: 1}, "supreme": {BURNT: 1}}
 
 
+def words(who: Combatant) -> list[str]:
+    """`1 AP burnt`."""
+    return [f"{who.spent[tally]} AP {tally.removeprefix('ap_')}" for tally in POOL.tallies if tally in who.spent]
+
+
 def _recover(play: Play, who: Combatant) -> None:
     counters.refund(play, who, USED, 1)
 
 
 def _upkeep(play: Play, who: Combatant) -> None:
-    counters.regain(play, who, POOL.tallies, "Upkeep")
+    counters.regain(play, who, {*POOL.tallies, *wounds.POOL.tallies}, "Upkeep")
 
 
 COMMANDS = (
     GameCommand("recover", "Return one used Action Point", _recover),
-    GameCommand("upkeep", "Return all Action Points, burnt ones too", _upkeep),
+    GameCommand("upkeep", "Return all Action Points, burnt ones too, and clear Wounds", _upkeep),
 )

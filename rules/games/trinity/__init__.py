@@ -13,6 +13,7 @@ from rules.engine.rules import Trigger, critical_and_least
 from rules.engine.triggers import Aftermath as Aftermath
 from rules.errors import Refusal, listed
 from rules.games.trinity import attack, gear, stats
+from rules.model import figures
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
@@ -44,9 +45,16 @@ class Trinity(Ruleset):
     )
     own_house_rules = (
         choice("block_timing", "offer a block when attacked, or only once hit", ("attacked", "hit"), "attacked"),
+        choice(
+            "block_result",
+            "a block stands even if it is worse than the defense, or the better counts",
+            ("stands", "better"),
+            "stands",
+        ),
         choice("critical", "a natural 20 is only noted, or doubles the damage", ("note", "double"), "note"),
     )
     wear_flags = (flag("attuned", "the wearer is attuned to this Force item"),)
+    save_names = tuple(_NAMES)
     default_attack = Entry("Strike", {"vs": "reflex"})
     sample = """
         add Ana party hp=24 init=14 fort_save=2 fort_mod=1 ref_save=1 ref_mod=2 will_save=2 det_save=3
@@ -97,7 +105,17 @@ class Trinity(Ruleset):
         return None
 
     def damage_dealt(self, amounts: list[int], strike: Strike) -> list[int]:
-        return critical_and_least(amounts, strike.outcome, self.house["critical"] == "double", least=1)
+        meant_to_hurt = any(dice.terms or dice.modifier for dice in self.damage_dice(strike))
+        return critical_and_least(amounts, strike.outcome, self.house["critical"] == "double", int(meant_to_hurt))
+
+    def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int | None:
+        """The defense of that name less 10, so armor counts and a shield does not."""
+        matching = next((each for each in _NAMES if figures.same_save(name, each)), None)
+        defense = figures.defense(fight, who, matching) if matching else None
+        return None if defense is None else int(defense) - stats.BASE_DEFENSE
+
+    def state_words(self, fight: Fight, who: Combatant) -> list[str]:
+        return ["bloodied"] if figures.is_at_half(fight, who) and not who.down else []
 
     def check_item(self, item: Item) -> None:
         gear.check(item)

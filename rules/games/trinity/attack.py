@@ -30,7 +30,7 @@ def judge(play: Play, strike: Strike) -> Strike:
 
 
 def _against_the_block(play: Play, strike: Strike) -> Strike:
-    """The block stands in for the defense, even if it is worse, and the attacker wins a tie."""
+    """The block stands in for the defense, unless a house rule lets the better count, and the attacker wins a tie."""
     terms, total = _block_terms(play, strike), strike.attack_roll.total
     if strike.guard_roll is None:
         block = play.roll("block_roll", strike.target, D20, sum(terms.values()), f"to block {total}")
@@ -38,7 +38,10 @@ def _against_the_block(play: Play, strike: Strike) -> Strike:
         play.tell(events.Guarded, strike.target, strike.source, "block", block.reaches(total + 1), block)
     assert strike.guard_roll
     block = strike.guard_roll.plus(sum(terms.values()) - strike.guard_bonus)  # a reaction may have raised it since
-    return strikes.compared(strike, not block.reaches(total + 1), "the block's", block)
+    blocked = block.reaches(total + 1)
+    if not blocked and play.fight.game.house["block_result"] == "better":
+        return strikes.against_defense(play, strike)
+    return strikes.compared(strike, not blocked, "the block's", block)
 
 
 def _shield(who: Combatant) -> Shield:

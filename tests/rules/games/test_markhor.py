@@ -32,7 +32,7 @@ def test_only_the_first_decimal_digit_breaks_a_tie(game, rate, rolls, hits):
 
 @pytest.mark.parametrize("answer", ["11", "=11", "n0"])
 def test_the_d10_is_always_checked(game, answer):
-    fight = game("markhor", f"dice players; {DUEL}; set Orc block=7.5; attack Orc by Ana vs=block; 7")
+    fight = game("markhor", f"dice players; {DUEL}; set Orc block=7.5; next; attack Orc vs=block; 7")
     assert "d10 cannot show" in fight.refused(answer)
 
 

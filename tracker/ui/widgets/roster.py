@@ -157,6 +157,8 @@ def _figures(fight: Fight, who: Combatant, columns: _Columns) -> Line:
 
 
 def _gauge(who: Combatant, track: Track) -> str:
+    if track.rises:
+        return str(levels.level(who, track) or "")
     ready, size = levels.ready(who, track), track.size
     if isinstance(ready, int) and isinstance(size, int) and size < _MOST_DOTS:
         return "●" * ready + "○" * (size - ready)

@@ -1,10 +1,12 @@
 """One combatant's sheet, with how each figure adds up."""
 
 from rules.combat import actions
+from rules.engine.rules import rules_of
 from rules.model import figures, levels
 from rules.model.encounter import Combatant, Fight
 from rules.model.fields import written
 from rules.model.profile import profile
+from rules.model.tracks import UNBOUNDED, Track
 from rules.numbers import added, shown
 from tracker.ui.lines import BLANK, Line, flow
 from tracker.views import describing
@@ -81,9 +83,9 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
         tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
         label = track.name if track.name in found.derived.pools else track.label
         items.append(
-            _entry(f"{label} {levels.level(who, track)} of {track.size}", f" ({', '.join(tallies)})" if tallies else "")
+            _entry(f"{label} {levels.level(who, track)}{_out_of(track)}", f" ({', '.join(tallies)})" if tallies else "")
         )
-    items += [_entry(note, "") for note in found.derived.notes]
+    items += [_entry(note, "") for note in (*found.derived.notes, *rules_of(fight).sheet_notes(fight, who))]
     in_sums = {*found.derived.pools, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
     names = [each.name for each in game.own_stats if each.name not in in_sums] + list(_SHARED_STATS)
     if stats := [f"{name} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats]:
@@ -91,11 +93,15 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
     return items
 
 
+def _out_of(track: Track) -> str:
+    return f" of {track.size}" if track.size < UNBOUNDED else ""
+
+
 def _conditions(fight: Fight, who: Combatant) -> list[Line]:
     items = [_entry(describing.condition(fight, each), "", "warn") for each in who.conditions]
     items += [_entry(name, " (from gear)", "warn") for name in profile(fight.game, who.sheet).derived.conditions]
-    notes = (fight.game.condition_notes.get(name) for name in figures.condition_names(fight, who))
-    return items + [_entry(note, "", "warn") for note in dict.fromkeys(notes) if note]
+    rules = rules_of(fight)
+    return items + [_entry(word, "", "warn") for word in rules.state_conditions(fight, who)]
 
 
 def _remarks(who: Combatant) -> list[Line]:
