@@ -102,6 +102,10 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         play.tell(events.TurnMoved, who, "lapsed")
         end_turn(play, who)
     who.acted = fight.round
+    if bearers := timers.bearers_in(fight):
+        timers.pass_places(play, who, bearers)
+        if who.departed:
+            return False
     loses_turn = who.surprised and fight.round == 1
     if loses_turn:
         play.tell(events.TurnMoved, who, "lost")
@@ -112,8 +116,7 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         if who.spent:
             levels.refill(fight.game, who, "turn")
             counters.recharge(play, who)
-    if bearers := timers.bearers_in(fight):
-        timers.pass_places(play, who, bearers)
+    if bearers:
         ongoing.heal_and_hurt(play, who, "start")
         timers.count_turn(play, who, bearers)
     else:

@@ -125,3 +125,10 @@ def test_one_added_to_the_bench_rolls_only_on_joining(game):
 
 def test_a_second_of_a_name_is_numbered_and_the_first_left_alone(game):
     assert game(lines="add Goblin; add Goblin; add goblin x2").order == ["Goblin", "Goblin 2", "goblin 3", "goblin 4"]
+
+
+def test_a_summons_whose_time_ran_out_with_its_summoner_gone_gets_no_turn(game):
+    fight = game(lines=f"{THREE}; start; add Wolf hp=5 summoner=A lasts=1; next; next; remove A; next")
+    told = fight.play("next")
+    assert ("Wolf leaves" in told, "Wolf's turn" in told, fight.turn) == (True, False, (2, "B"))
+    assert "leave init out" in fight.refused("add Bat summoner=B init=30")

@@ -102,7 +102,17 @@ def test_the_library_screen_makes_searches_edits_uses_and_deletes(ui):
 
 
 def test_the_library_screen_takes_a_deletion_back(ui):
-    screen = ui(lines="add Wolf hp=5; keep Wolf")
+    screen = ui("d20", "add Wolf hp=5; keep Wolf")
     assert "0 found" in screen.press("L<delete>y")
     assert "The library has added Wolf" in screen.press("<ctrl+z>")
     assert ("1 found" in screen.text(), "0 found" in screen.press("<ctrl+y>")) == (True, True)
+
+
+def test_a_ready_made_sheet_is_listed_and_an_edit_keeps_the_gms_own_version(ui):
+    screen = ui("trinity")
+    assert "ready-made" in screen.press("Lmarsh goblin")
+    assert "stays" in screen.press("<delete>")
+    screen.press("<ctrl+e>")
+    fill(screen, name="Bog Goblin<ctrl+s>")
+    library = screen.fight.controller.library
+    assert library.creature("Bog Goblin").sheet.attacks == library.ready_made.creature("Marsh Goblin").sheet.attacks

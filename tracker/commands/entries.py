@@ -19,6 +19,7 @@ from rules.model.encounter import Fight, FightState
 from rules.model.entries import Entry
 from rules.model.fields import FIGURE_KINDS, Field, Kind, Values, by_name, check_values, whole
 from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
+from tracker.commands import outside
 from tracker.commands.imported import Arrival, Tag
 from tracker.commands.roster import ADD_FLAGS, ATTACK_NAME, SIDE, Add, recruit
 from tracker.exchange.headers import Columns
@@ -43,7 +44,6 @@ _EXTRAS = _OF_AN_ARRIVAL | by_name(*(Field(name, Kind.TEXT, "") for name in ("na
 _ONLY_AFTER_AN_ATTACK = {each.name for each in RARER_ABILITY_FIELDS} - {"miss", "once"}
 # These are everyday words, so a cell that does not fit is taken to mean something else.
 _OFTEN_SOMETHING_ELSE = ("saves", "cost", "tags", "targets", "uses")
-_NOT_FIGURES = {"note", "init", "side", *ADD_FLAGS}
 _BLANKS = ("-", "–", "—", "?", "n/a")
 
 
@@ -163,8 +163,11 @@ class Fitter:
         )
 
     def _add(self, row: Row, name: str, stats: Values, has_attacks: bool, leftovers: list[str]) -> Add:
-        has_figures = has_attacks or bool(stats.keys() - _NOT_FIGURES)
-        kept = self.scope.library.creature(row.like or name) if row.like or not has_figures else None
+        has_figures = has_attacks or outside.gives_figures(stats.keys() - {"marker"})
+        library, wanted = self.scope.library, row.like or name
+        kept = library.creature(wanted, ready_made=not has_figures) if row.like or not has_figures else None
+        if kept and not library.has("creatures", wanted):
+            self.effects = {each.name: each for each in outside.ready_made_effects(self.scope, kept)} | self.effects
         if not kept and not stats.keys() & {"hp", "max_hp", "marker"}:
             self.bare.append(name)
         pieces = [kept.sheet.stats.get("note") if kept else None, stats.get("note"), *leftovers]

@@ -7,28 +7,49 @@ from itertools import islice
 
 from rules.combat import conditions, roster
 from rules.errors import Refusal, listed
+from rules.model.encounter import Combatant
 from rules.model.entries import Entry
 from rules.text import fold, printable
 from tracker.commands.orders import named
 from tracker.files.paths import user_path
-from tracker.language.lookup import EXACT, Scope
+from tracker.language.lookup import EXACT, Scope, pick
 from tracker.language.slots import Args, Reading, Who
 from tracker.language.words import Word, joined
 from tracker.record.documents import COMBATANT, ENTRY
 
 _COUNT_FIRST = re.compile(r"[x×]?([0-9]+)[x×]? (.+)")
 
+_NOT_FIGURES = {"note", "init", "auto", "summoner", "lasts", "side", "party", "foe", "hidden", "bench", "group"}
+
 
 def look_in_library(scope: Scope, args: Args) -> None:
-    is_quoted = args.pop("name_quoted", False)
-    if kept := scope.library.creature(args["name"]):
-        args["name"], args["kept"] = kept.name, COMBATANT.dump(kept)
+    """A line with figures of its own takes nothing from a ready-made creature, unless it asks with `like`."""
+    library, fields, is_quoted = scope.library, args["fields"], args.pop("name_quoted", False)
+    like = fields.pop("like", None) if "like" not in scope.fight.game.stats | scope.fight.game.ability_fields else None
+    name = pick(like, library.creature_names(), "in the library")[0] if like else args["name"]
+    if kept := library.creature(name, ready_made=bool(like) or not gives_figures(fields)):
+        args["name"], args["kept"] = args["name"] if like else kept.name, COMBATANT.dump(kept)
+        if not library.has("creatures", name):
+            args["effects"] = [ENTRY.dump(each) for each in ready_made_effects(scope, kept)]
+            args["remark"] = "" if like else f"{kept.name} is a ready-made creature of Turnkeeper's own invention"
+    elif fold(name) in library.ready_made.names:
+        args["remark"] = f"This has only the figures typed; to start from the ready-made one, add like={name}"
     elif (counted := _COUNT_FIRST.fullmatch(args["name"])) and not is_quoted:
         raise Refusal(
             f"For {counted[1]} of them type: add {counted[2]} x{counted[1]}; if that is all a name, quote it."
         )
     elif scope.library.fault:
         args["warning"] = scope.library.fault
+
+
+def gives_figures(fields: Iterable[str]) -> bool:
+    return not _NOT_FIGURES.issuperset(fields)
+
+
+def ready_made_effects(scope: Scope, who: Combatant) -> list[Entry]:
+    """Those that its abilities set. The GM's own of the same name wins."""
+    needed, library = set(_inflicted(COMBATANT.dump(who))), scope.library
+    return [library.effect(each.name) or each for each in library.ready_made.effects if each.name in needed]
 
 
 def fetch_party(scope: Scope, args: Args) -> None:
@@ -38,7 +59,11 @@ def fetch_party(scope: Scope, args: Args) -> None:
         raise Refusal(f'"{saved.name}" is a {there.game.title} fight; name one of {here.title}.')
     party = [who for who in there.combatants if who.side == "party" and who.summoner is None]
     args["party"] = [COMBATANT.dump(who) for who in sorted(party, key=lambda who: who.id)]
-    args["effects"] = [ENTRY.dump(each) for each in conditions.inflicted_by(there, party)]
+    effects = conditions.inflicted_by(there, party)
+    args["effects"] = [ENTRY.dump(each) for each in effects]
+    own = {each.name: each for each in scope.fight.effects}
+    if clashes := [each.name for each in effects if own.get(each.name, each) != each]:
+        args["warning"] = f"This fight has its own {listed(clashes, 'and')}, which the party's abilities will set here"
     if not args["party"]:
         raise Refusal(f'"{saved.name}" has no party; name another fight.')
 

@@ -33,7 +33,8 @@ ADD_FLAGS = by_name(
     flag("group", "the copies roll initiative once"),
     flag("marker", "takes turns but cannot be attacked, as a lair action"),
 )
-_SUMMONING = by_name(
+_RARER = by_name(
+    Field("like", Kind.TEXT, "a sheet in the library to start from"),
     Field("summoner", Kind.WHO, "whose side it joins, right after them in the order"),
     whole("lasts", "how many rounds one who is summoned stays", None, least=1),
 )
@@ -46,20 +47,22 @@ class Add(Plain):
     kept: Combatant | None = None  # the library's sheet
     entries: dict[Shelf, Sequence[Entry]] = field(default_factory=dict)  # from a file
     warning: str = ""
+    remark: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Bring(Plain):
     name: str
     party: tuple[Combatant, ...]
+    warning: str = ""
 
 
 def _first_attack_fields(game: Game) -> Fields:
     return {name: each for name, each in game.ability_fields.items() if name not in game.stats}
 
 
-def _summoning_fields(game: Game) -> Fields:
-    return {name: each for name, each in _SUMMONING.items() if name not in game.stats | game.ability_fields}
+def _rarer_fields(game: Game) -> Fields:
+    return {name: each for name, each in _RARER.items() if name not in game.stats | game.ability_fields}
 
 
 def stats_and_gear(game: Game, values: Values) -> tuple[Values, list[Item] | None]:
@@ -82,9 +85,11 @@ def recruit(play: Play, order: Add) -> roster.Recruit:
     if (first := changed({}, only(values, _first_attack_fields(game)))) or values.get("attack"):
         check_typed_damage(play, first)
         entries["attacks"] = [*entries.get("attacks", ()), Entry(clean_name(values.get("attack") or "Strike"), first)]
-    summoning = only(values, _summoning_fields(game))
+    summoning = only(values, _rarer_fields(game))
     if summoning.get("lasts") and not summoning.get("summoner"):
         raise Refusal("lasts makes no sense without a summoner; add summoner=WHO, or leave lasts out.")
+    if summoning.get("summoner") and values.get("init") is not None:
+        raise Refusal("One who is summoned goes right after the summoner; leave init out, and use move afterwards.")
     stats, gear = stats_and_gear(game, values)
     return roster.Recruit(
         clean_name(order.name),
@@ -107,6 +112,8 @@ def _add(play: Play, order: Add) -> None:
     if order.warning:
         play.tell(events.Remark, order.warning, kind="warning")
     roster.add(play, recruit(play, order))
+    if order.remark:
+        play.tell(events.Remark, order.remark)
 
 
 def _rename(play: Play, order: Named) -> None:
@@ -115,18 +122,21 @@ def _rename(play: Play, order: Named) -> None:
 
 def _bring(play: Play, order: Bring) -> None:
     roster.bring(play, order.party)
+    if order.warning:
+        play.tell(events.Remark, order.warning, kind="warning")
 
 
 def commands(game: Game) -> list[Command]:
-    kept = Text("name", "a name", suggest=lambda scope, start: scope.library.starting_with("creatures", start))
+    kept = Text("name", "a name", suggest=lambda scope, start: scope.library.creature_names(start))
     first_attack = _first_attack_fields(game)
     return [
         Command(
-            "add NAME [xN] [stat=value…] [party] [hidden] [bench] [group] [marker] [summoner=WHO [lasts=N]]",
+            "add NAME [xN] [like=NAME] [stat=value…] [party] [hidden] [bench] [group] [marker]"
+            " [summoner=WHO [lasts=N]]",
             "Add foes or party members, from the library if it has NAME",
             _add,
             (kept,),
-            game.stats | ADD_FLAGS | by_name(SIDE, ATTACK_NAME) | first_attack | _summoning_fields(game),
+            game.stats | ADD_FLAGS | by_name(SIDE, ATTACK_NAME) | first_attack | _rarer_fields(game),
             patterns={"count": re.compile(r"[x×]([0-9]+)")},
             prepare=outside.look_in_library,
             late_flags=tuple(first_attack),

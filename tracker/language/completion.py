@@ -144,6 +144,8 @@ def values_for(scope: Scope, declared: Field, owners: Sequence[Combatant]) -> Se
     """What a field often holds, on the sheets of these owners."""
     profiles = [profile(scope.fight.game, who.sheet) for who in owners]
     match declared.kind:
+        case Kind.TEXT if declared.name == "like":
+            return list(scope.library.creature_names())
         case Kind.FLAG:
             return ("yes", "no")
         case Kind.NAME | Kind.NAMES:

@@ -11,6 +11,7 @@ from tinydb import TinyDB
 from tinydb.table import Document as Numbered
 
 from rules.combat import equipment
+from rules.combat.stock import Stock, stock_of
 from rules.errors import Refusal, listed
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry, Item
@@ -57,6 +58,15 @@ class Library:
             self._entries[shelf] = entries
             self._sorted[shelf] = sorted((loose(each["name"]), each["name"]) for each in entries.values())
 
+    @property
+    def ready_made(self) -> Stock:
+        return stock_of(self.game)
+
+    def _ready_made_names(self) -> list[tuple[str, str]]:
+        """As `_sorted`, without those that the GM has a sheet for."""
+        names = self.ready_made.names.items()
+        return sorted((loose(name), name) for key, name in names if key not in self._entries["creatures"])
+
     def _checked(self, storage: AtomicStorage | OneWrite) -> Tables:
         try:
             tables: Tables | None = storage.read()
@@ -80,10 +90,15 @@ class Library:
         rest = (names[index] for index in range(bisect_left(names, (wanted,)), len(names)))
         return (name for _, name in takewhile(lambda pair: pair[0].startswith(wanted), rest))
 
-    def search(self, shelf: Shelf, text: str) -> list[str]:
+    def creature_names(self, start: str = "") -> Iterator[str]:
+        """The GM's own, then the ready-made."""
+        yield from self.starting_with("creatures", start)
+        yield from (name for key, name in self._ready_made_names() if key.startswith(loose(start)))
+
+    def search(self, shelf: Shelf, text: str, ready_made: bool = False) -> list[str]:
         """The names that hold every word."""
         self.refresh()
-        found = self._sorted[shelf]
+        found = self._sorted[shelf] + (self._ready_made_names() if ready_made and shelf == "creatures" else [])
         for word in loose(text).split():
             found = [pair for pair in found if word in pair[0]]
         return [name for _, name in found]
@@ -95,8 +110,10 @@ class Library:
     def has(self, shelf: Shelf, name: str) -> bool:
         return self._document(shelf, name) is not None
 
-    def creature(self, name: str) -> Combatant | None:
-        return self._load("creatures", name, documents.load_combatant)
+    def creature(self, name: str, ready_made: bool = False) -> Combatant | None:
+        """The GM's own, else perhaps the game's ready-made one."""
+        own = self._load("creatures", name, documents.load_combatant)
+        return own or (self.ready_made.creature(name) if ready_made else None)
 
     def item(self, name: str) -> Item | None:
         return self._load("gear", name, documents.load_item)
@@ -112,12 +129,13 @@ class Library:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 
     def keep(self, sheets: Collection[Combatant], effects: Iterable[Entry] = (), instead_of: str = "") -> str:
-        """With the gear and effects that the library lacks. Returns a remark if sheets were replaced."""
+        """With their effects, and the gear that the library lacks. Returns a remark if anything was replaced."""
         rivals = ((each, self._document("creatures", each.name)) for each in sheets if each.name != instead_of)
         replaced = [each.name for each, rival in rivals if rival and rival != COMBATANT.dump(each)]
         gear = [item for item in equipment.own_gear(self.game, sheets) if not self.has("gear", item.name)]
-        lacking = [each for each in effects if not self.has("effects", each.name)]
-        self.change(sheets, gear, lacking, delete=[("creatures", instead_of)] if instead_of else [])
+        differing = [each for each in effects if self._document("effects", each.name) != ENTRY.dump(each)]
+        replaced += [each.name for each in differing if self.has("effects", each.name)]
+        self.change(sheets, gear, differing, delete=[("creatures", instead_of)] if instead_of else [])
         if not replaced:
             return ""
         return f" That replaces its {listed(replaced, 'and', 4)}; Ctrl+Z in the library takes it back."

@@ -1,6 +1,7 @@
 """Markhor Spire: a d24 against a Block or Dodge Rate, in exact decimals."""
 
 from collections.abc import Iterable
+from importlib.resources import files
 from types import MappingProxyType
 from typing import Any
 
@@ -65,6 +66,7 @@ class Markhor(Ruleset):
     own_house_rules = (attack.WHO_CHOOSES,)
     save_dice = D24
     reaction_cost = MappingProxyType({"actions": 1})
+    stock_file = files(__name__) / "stock.toml"
     sample = """
         gear Iron Helm slot=helm weight=thick material=2
         gear Iron Plate slot=torso weight=heavy material=2.6 reduction=1

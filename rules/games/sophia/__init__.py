@@ -1,6 +1,7 @@
 """Sophia's Children: AC against the mundane, SR against the extraordinary, and Action Points."""
 
 from collections.abc import Iterable
+from importlib.resources import files
 from typing import Any
 
 from rules.combat import strikes
@@ -50,6 +51,7 @@ class Sophia(Ruleset):
     own_house_rules = (whole("base_defense", "what AC and SR start from", 10),)
     commands = points.COMMANDS
     returned_at_end = (points.USED,)
+    stock_file = files(__name__) / "stock.toml"
     sample = """
         add Ilse party hp=14 init=18 strength=1 agility=1 intellect=3 dodge_chance=35 gear=Military Suit
         weapon Ilse Witchfire spell bonus=5 damage=1d8+1 full_damage=3d6 vs=ac

@@ -1,6 +1,7 @@
 """Trinity: four defenses, armor that guards two of them, and shields that block as a reaction."""
 
 from collections.abc import Iterable
+from importlib.resources import files
 from typing import Any
 
 from rules.combat.ruleset import Ruleset
@@ -56,6 +57,7 @@ class Trinity(Ruleset):
     wear_flags = (flag("attuned", "the wearer is attuned to this Force item"),)
     save_names = tuple(_NAMES)
     default_attack = Entry("Strike", {"vs": "reflex"})
+    stock_file = files(__name__) / "stock.toml"
     sample = """
         add Ana party hp=24 init=14 fort_save=2 fort_mod=1 ref_save=1 ref_mod=2 will_save=2 det_save=3
         set Ana gear=Fullplate,Heavy Shield

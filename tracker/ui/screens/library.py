@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rules.combat import equipment, roster
+from rules.combat import conditions, equipment, roster
 from rules.errors import Refusal
 from rules.model import figures
 from rules.model.encounter import Combatant, FightState
@@ -45,7 +45,7 @@ class LibraryScreen(Screen):
         return session
 
     def _names(self) -> list[str]:
-        return self._library.search(self._shelf, self._editor.text)
+        return self._library.search(self._shelf, self._editor.text, ready_made=True)
 
     def _chosen(self) -> str:
         if not (names := self._names()):
@@ -94,7 +94,11 @@ class LibraryScreen(Screen):
         except Refusal as refusal:
             return str(refusal)
         defenses = (f"{each.short} {figures.defense_text(self._empty, who, each.name)}" for each in self._game.defenses)
-        return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}"
+        ours = "  ready-made" if self._is_ready_made(name) else ""
+        return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}{ours}"
+
+    def _is_ready_made(self, name: str) -> bool:
+        return self._shelf == "creatures" and not self._library.has("creatures", name)
 
     def _detail(self, name: str, width: int) -> list[Line]:
         try:
@@ -105,7 +109,7 @@ class LibraryScreen(Screen):
         return paragraphs(self._summary(name), width)
 
     def _creature(self, name: str) -> Combatant:
-        if (who := self._library.creature(name)) is None:
+        if (who := self._library.creature(name, ready_made=True)) is None:
             raise Refusal(f"{name} has just been deleted elsewhere.")
         return who
 
@@ -128,6 +132,10 @@ class LibraryScreen(Screen):
             self.shell.pop()
             self._open_line(line)
         elif key in ("delete", "ctrl+d"):
+            if self._is_ready_made(self._chosen()):
+                raise Refusal(
+                    f"{self._chosen()} comes with Turnkeeper, and stays; Ctrl+E keeps your own version of it."
+                )
             self._doomed = self._chosen()
             self.shell.say(f"Delete {self._doomed} from the library? y deletes, any other key keeps it.", "warn")
         elif key in ("ctrl+n", "ctrl+e", "enter"):
@@ -150,7 +158,7 @@ class LibraryScreen(Screen):
         who = fight.combatants[0]
         who = replace(roster.rested(fight, who), name=name or old_name)
         self._require_free("creatures", who.name, old_name)
-        self._library.keep([who], instead_of=old_name)
+        self._library.keep([who], conditions.inflicted_by(fight, [who]), instead_of=old_name)
         self.shell.say(f"Kept {who.name}.")
 
     def _require_free(self, shelf: Shelf, name: str, old_name: str) -> None:
@@ -175,7 +183,8 @@ class LibraryScreen(Screen):
         entries = [sheet_forms.name_entry("", name), *sheet_forms.entries_for(session, fields, values)]
 
         def line(texts: Texts) -> str:
-            return f"add {quote(name)} {sheet_forms.assignments(texts, entries, only_changed=True)}"
+            like = f"like={quote(name)}" if self._is_ready_made(name) else ""
+            return f"add {quote(name)} {like} {sheet_forms.assignments(texts, entries, only_changed=True)}"
 
         def result(texts: Texts, width: int) -> list[Line]:
             fight = session.rehearse(line(texts))
