@@ -64,6 +64,7 @@ class Game(ABC):
     title: str
     source: str | None = None  # the rules file, for a game that is one
     stock_file: Traversable | None = None  # its ready-made creatures; see `rules.combat.stock`
+    stock_origin = "ready-made, of Turnkeeper's own invention"
     sample: str = ""  # command lines that set up a fight to learn from
 
     defenses: tuple[Defense, ...]

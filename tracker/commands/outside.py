@@ -31,7 +31,7 @@ def look_in_library(scope: Scope, args: Args) -> None:
         args["name"], args["kept"] = args["name"] if like else kept.name, COMBATANT.dump(kept)
         if not library.has("creatures", name):
             args["effects"] = [ENTRY.dump(each) for each in ready_made_effects(scope, kept)]
-            args["remark"] = "" if like else f"{kept.name} is a ready-made creature of Turnkeeper's own invention"
+            args["remark"] = "" if like else f"{kept.name} is {scope.fight.game.stock_origin}"
     elif fold(name) in library.ready_made.names:
         args["remark"] = f"This has only the figures typed; to start from the ready-made one, add like={name}"
     elif (counted := _COUNT_FIRST.fullmatch(args["name"])) and not is_quoted:

@@ -57,13 +57,15 @@ class LibraryScreen(Screen):
         room = height - 4 - _DETAIL_ROWS - len(notice)
         rows = []
         for index in self._cursor.window(len(names), room):
-            line = ((pad(names[index], width // 4), ""), (self._summary(names[index]), "dim"))
+            style = "" if self._is_ready_made(names[index]) else "bold"
+            line = ((pad(names[index], width // 4), style), (self._summary(names[index]), "dim"))
             rows.append(self._cursor.row(index, line, width))
         rows = rows or paragraphs(
             self._library.fault or ("Nothing fits." if self._editor.text else _EMPTY), width, "dim"
         )
         chosen = names[self._cursor.index] if names else None
-        detail = [rule(chosen, width), *self._detail(chosen, width)] if chosen else []
+        origin = self._game.stock_origin if chosen and self._is_ready_made(chosen) else ""
+        detail = [rule(chosen, width, origin), *self._detail(chosen, width)] if chosen else []
         tabs = tuple((f" {each} ", "caret" if each == self._shelf else "dim") for each in SHELVES)
         keys = [("Enter", "use")] if self._open_line else []
         keys += [("^N", "new"), ("^E", "edit"), *([("^T", "attacks")] if self._shelf == "creatures" else [])]
@@ -94,8 +96,7 @@ class LibraryScreen(Screen):
         except Refusal as refusal:
             return str(refusal)
         defenses = (f"{each.short} {figures.defense_text(self._empty, who, each.name)}" for each in self._game.defenses)
-        ours = "  ready-made" if self._is_ready_made(name) else ""
-        return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}{ours}"
+        return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}"
 
     def _is_ready_made(self, name: str) -> bool:
         return self._shelf == "creatures" and not self._library.has("creatures", name)
