@@ -1,92 +1,104 @@
 """What each piece of gear would do for a combatant against the enemies now on the field."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from rules.analysis import odds, policy, tactics
-from rules.analysis.watched import TARGET
-from rules.combat import abilities, equipment, health
-from rules.engine.moments import Strike
+from rules.analysis import exposure, tactics
+from rules.analysis.playout import MOST_ROUNDS
+from rules.combat import equipment, health
 from rules.engine.play import Play, Table
-from rules.errors import NoOdds, Refusal
-from rules.model import figures, levels
+from rules.engine.rules import rules_of
+from rules.errors import Refusal
+from rules.model import figures
+from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Item
 from rules.model.profile import profile
 
+_MOST_ENEMIES_WEIGHED = 8  # for telling which attack is the wearer's best
+_DIGITS = 9
+
 
 @dataclass(frozen=True)
 class Fitting:
-    item: Item
-    wearer: Combatant  # a copy, with the item on
+    name: str
+    items: tuple[Item, ...]  # one, or those of a set
+    wearer: Combatant  # a copy, with them on
     worn: bool
     changes: list[str]
     warnings: list[str]
+    objection: str = ""  # why it comes last
+    damage: float | None = None  # a round; these two are None until it has been ranked
+    rounds: float | None = None
 
 
 def try_on(fight: Fight, who: Combatant, items: Iterable[Item]) -> list[Fitting]:
-    game, before, fittings = fight.game, figures.summary(fight, who), []
+    """Each of the items, and each of the game's sets."""
     worn = {each.name: each for each in who.sheet.gear}
+    offers = {item.name: (worn.get(item.name, item),) for item in items} | dict(fight.game.sets)
+    return [fitting for name, pieces in offers.items() if (fitting := _fitting(fight, who, name, pieces))]
+
+
+def _fitting(fight: Fight, who: Combatant, name: str, items: tuple[Item, ...]) -> Fitting | None:
+    game, wearer = fight.game, who.copy()
     for item in items:
-        item = worn.get(item.name, item)
-        wearer = who.copy()
-        wearer.sheet = equipment.wearing(game, who.sheet, item)
-        try:
-            health.follow_maximum(fight, wearer)
-        except Refusal:  # a rules file's formula cannot take it
-            continue
-        caused = profile(game, wearer.sheet).derived.conditions
-        warnings = [*caused, *filter(None, [game.wear_warning(who.sheet, item)])]
-        after = {label: value for label, value in figures.summary(fight, wearer).items() if label not in caused}
-        changes = figures.differences({k: v for k, v in before.items() if k not in caused}, after)
-        fittings.append(Fitting(item, wearer, item.name in worn, changes, warnings))
-    return fittings
+        wearer.sheet = equipment.wearing(game, wearer.sheet, item)
+    try:
+        health.follow_maximum(fight, wearer)
+    except Refusal:  # a rules file's formula cannot take it
+        return None
+    caused = profile(game, wearer.sheet).derived.conditions
+    warnings = [*caused, *filter(None, [game.wear_warning(who.sheet, items[0])])]
+    before, after = (
+        {k: v for k, v in figures.summary(fight, each).items() if k not in caused} for each in (who, wearer)
+    )
+    worn = all(item in who.sheet.gear for item in items)
+    objection = "" if worn else game.wear_fault(who.sheet, items[0]) or ""
+    return Fitting(name, items, wearer, worn, figures.differences(before, after), warnings, objection)
 
 
-def damage_per_round(fight: Fight, who: Combatant) -> float:
-    """In turn order, each enemy picks one of `who`'s side at random and makes its strongest attack.
-
-    `who` starts the round with full pools, and a reaction spent on one enemy is not there for the next.
-    """
-    odds.require_figures(who)
-    enemies = [_refilled(fight, each) for each in fight.combatants if each.standing and each.side != who.side]
-    if not enemies:
-        raise NoOdds(f"{who.name} has no enemies on the field to judge gear by.")
-    picked = 1 / (1 + sum(each.standing and each.side == who.side and each.id != who.id for each in fight.combatants))
-    target, total = _refilled(fight, who), 0.0
-    states = {tuple(target.spent.items()): 1.0}
-    for enemy in enemies:
-        if not enemy.sheet.attacks:
-            odds.require_figures(enemy)
-        following = {spent: chance * (1 - picked) for spent, chance in states.items()}
-        for spent, chance in states.items():
-            target.spent = dict(spent)
-            damage, afterwards = _one_attack(fight, enemy, target)
-            total += chance * picked * damage
-            for after, likelihood in afterwards:
-                following[after] = following.get(after, 0) + chance * picked * likelihood
-        states = following
-    return total
+def rounds_lasted(fight: Fight, who: Combatant, damage: float) -> float:
+    """From full HP, taking so much a round."""
+    return min(MOST_ROUNDS, (figures.max_hp(fight, who) or 0) / damage) if damage else MOST_ROUNDS
 
 
-def _one_attack(fight: Fight, enemy: Combatant, target: Combatant) -> tuple[float, list[tuple[Any, float]]]:
-    """The mean damage, and the chance of each state of the target's tracks after it."""
-    play = Play(fight, Table())
-    chosen = tactics.strongest(play, enemy, target, tactics.attacks_of(fight, enemy))
-    if chosen is None:
-        return 0, [(tuple(target.spent.items()), 1)]
-    found = policy.EXPLORER.explore(play, abilities.on_one, Strike(enemy, target, chosen), weighing=True)
-    damage, afterwards = 0.0, []
-    for ending, ways in zip(found.endings, found.ways, strict=True):
-        spent = next((new for role, name, new in ending.writes if (role, name) == (TARGET, "spent")), target.spent)
-        afterwards.append((tuple(spent.items()), ways / found.out_of))
-        if ending.target == TARGET:
-            damage += ending.kind(None, None, *ending.details).dealt * ways / found.out_of
-    return damage, afterwards
+def ranked(fight: Fight, who: Combatant, fittings: Sequence[Fitting]) -> list[Fitting]:
+    """The best first. Among equals what is worn stays on."""
+    weighed, best = [], _best_attack(fight, who)
+    for each in fittings:
+        damage = exposure.damage_per_round(fight, each.wearer)
+        objection = each.objection or _forbids(fight, each, best)
+        weighed.append(
+            replace(each, damage=damage, rounds=rounds_lasted(fight, each.wearer, damage), objection=objection)
+        )
+
+    def order(each: Fitting) -> tuple[object, ...]:
+        lasts, damage = round(each.rounds or 0, _DIGITS), round(each.damage or 0, _DIGITS)
+        return bool(each.objection), -lasts, damage, not each.worn, each.warnings, len(each.items)
+
+    return sorted(weighed, key=order)
 
 
-def _refilled(fight: Fight, who: Combatant) -> Combatant:
-    fresh = who.copy()
-    levels.refill(fight.game, fresh, "turn", "round")
-    return fresh
+def _best_attack(fight: Fight, who: Combatant) -> Ability | None:
+    """Of those that never run out, if there are any."""
+    play, enemies = Play(fight, Table()), exposure.enemies_of(fight, who)[:_MOST_ENEMIES_WEIGHED]
+    attacks = tactics.options_of(fight, who).attacks
+    known = [each for each in enemies if not each.keeps_own_sheet]
+    return max(
+        [each for each in attacks if not each.cost] or attacks,
+        key=lambda ability: sum(tactics.worth(play, who, enemy, ability) for enemy in known),
+        default=None,
+    )
+
+
+def _forbids(fight: Fight, fitting: Fitting, attack: Ability | None) -> str:
+    """Only where it is this gear that stands in the attack's way."""
+    if attack is None:
+        return ""
+    wearer, without = fitting.wearer, fitting.wearer.copy()
+    without.sheet = replace(wearer.sheet, gear=tuple(each for each in wearer.sheet.gear if each not in fitting.items))
+    for part in attack.parts or [attack]:
+        reason = rules_of(fight).hindrance(fight, wearer, part)
+        if reason and reason != rules_of(fight).hindrance(fight, without, part):
+            return f"forbids {attack.name}"
+    return ""

@@ -59,6 +59,7 @@ class Distribution(Generic[N]):
     endings: list[Ending]
     ways: list[int]
     out_of: int
+    choices: frozenset[tuple[str, str]]  # each question's key with an option that was taken on some path
 
     @cached_property
     def thresholds(self) -> list[float]:
@@ -169,6 +170,7 @@ class _OutOfRuns(Exception):
 class _ExploringTable(Table):
     def __init__(self, explorer: Explorer, outer: Table, weighing: bool) -> None:
         self._explorer, self.weighing, self.paths = explorer, weighing, Paths()
+        self.choices: set[tuple[str, str]] = set()
         self.runs: list[int] = outer.runs if isinstance(outer, _ExploringTable) else [0]  # one count for all levels
 
     def roll(self, throw: Throw) -> Roll:
@@ -182,10 +184,13 @@ class _ExploringTable(Table):
             return throw.showing((throw.dice.least + throw.dice.most) // 2)  # near enough to choose by
 
     def choose(self, choice: Choice) -> str:
-        return self._explorer.policy(choice)
+        option = self._explorer.policy(choice)
+        self.choices.add((choice.key, option))
+        return option
 
     def merge(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
         found = self._explorer.explore(play, rule, moment, (), self.weighing)
+        self.choices |= found.choices
         result: N = found.endings[self.paths.fork(found.ways, found.out_of)].happen(play, moment)
         return result
 
@@ -217,7 +222,7 @@ def _follow_every_path(
             sums = dict.fromkeys(endings, 0)
             for (each, denominator), count in ways.items():
                 sums[each] += count * (out_of // denominator)
-            return Distribution(list(endings.values()), list(sums.values()), out_of)
+            return Distribution(list(endings.values()), list(sums.values()), out_of, frozenset(table.choices))
     raise NoOdds(_TOO_LARGE)
 
 

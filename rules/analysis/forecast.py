@@ -1,36 +1,46 @@
-"""Plays a fight to its end many times, with the rules of live play and a table that answers at once."""
+"""Plays the rest of a fight many times, and counts how it ends."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
+from typing import NamedTuple
 
-from rules.analysis import policy, tactics
-from rules.combat import abilities, turns
-from rules.engine.moments import M, N, Strike
-from rules.engine.play import Choice, Play, Table
-from rules.engine.rolls import Roll, Throw
+from rules.analysis import tactics
+from rules.analysis.playout import MOST_ROUNDS, Playout
+from rules.engine.rules import rules_of
 from rules.errors import NoOdds, listed
-from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
+from rules.model.profile import profile
 
-MOST_ROUNDS = 100
-ASSUMPTIONS = (
-    "Everyone standing attacks one standing enemy a turn, picked at random, with the attack of highest mean damage "
-    "that they can pay for. Defenders react whenever that lowers the damage to expect. Nobody heals, flees or "
-    f"comes off the bench. A fight not decided in {MOST_ROUNDS} rounds is a draw."
-)
-# The least chance to win, and the most members expected down, for each word.
+# For each word: the least chance to win, the most members expected down, and a chance to be wiped out that is too high.
 _DIFFICULTIES = (
-    ("trivial", 0.99, 0.05),
-    ("easy", 0.95, 0.25),
-    ("moderate", 0.8, 1.0),
-    ("hard", 0.55, 1.0),
-    ("deadly", 0.2, 1.0),
+    ("trivial", 0.99, 0.05, 0.1),
+    ("easy", 0.95, 0.25, 0.1),
+    ("moderate", 0.8, 1.0, 0.1),
+    ("hard", 0.55, 1.0, 1.0),
+    ("deadly", 0.2, 1.0, 1.0),
 )
 _Z = 1.96
+_OUTLASTS_A_FIGHT = ("short", "long", "never")
+
+
+class Approach(NamedTuple):
+    focus: bool = False  # both sides go for the weakest enemy, not for any
+    all_out: bool = False  # the party also spends what is not back by the next day
+
+    @property
+    def assumptions(self) -> str:
+        target = "the weakest standing enemy" if self.focus else "a standing enemy picked at random"
+        dear = "Only the party spends" if self.all_out else "Nobody spends"
+        return (
+            f"Everyone takes whole turns: they heal an ally who is down, or else use their best attack on {target}. "
+            f"Defenders react when it helps. {dear} what is not back by the next day. Nobody flees or comes off the "
+            f"bench, and {MOST_ROUNDS} rounds are a draw."
+        )
+
+
+HEADLINE = Approach()
 
 
 @dataclass
@@ -40,6 +50,7 @@ class Tally:
     draws: int = 0
     rounds: Counter[int] = field(default_factory=Counter)  # fights by how many more rounds they took
     downs: Counter[int] = field(default_factory=Counter)  # by party member's id
+    spent: Counter[tuple[int, str]] = field(default_factory=Counter)  # by that id, and `hp` or a track's tally
 
     def merge(self, other: "Tally") -> None:
         self.fights += other.fights
@@ -47,6 +58,7 @@ class Tally:
         self.draws += other.draws
         self.rounds.update(other.rounds)
         self.downs.update(other.downs)
+        self.spent.update(other.spent)
 
     @property
     def win_chance(self) -> float:
@@ -65,26 +77,11 @@ class Tally:
         if self.draws * 2 > self.fights:
             return "stalemate"
         share_down = sum(self.downs.values()) / self.fights / max(1, len(self.downs))
-        fitting = (word for word, wins, down in _DIFFICULTIES if self.win_chance >= wins and share_down <= down)
-        return next(fitting, "hopeless")
-
-
-class _SeededTable(Table):
-    def __init__(self, random: Callable[[], float]) -> None:
-        self._random = random
-
-    def roll(self, throw: Throw) -> Roll:
-        return throw.showing(throw.dice.throw(self._random)[0])
-
-    def choose(self, choice: Choice) -> str:
-        return str(policy.best(choice))
-
-    def recall(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
-        found = policy.EXPLORER.for_any_hp(play, rule, moment)
-        if found is None:
-            return rule(play, moment)
-        result: N = found.endings[bisect_right(found.thresholds, self._random())].happen(play, moment)
-        return result
+        wiped_out = (self.fights - self.wins - self.draws) / self.fights
+        for word, least_wins, most_down, too_risky in _DIFFICULTIES:
+            if self.win_chance >= least_wins and share_down <= most_down and wiped_out < too_risky:
+                return word
+        return "hopeless"
 
 
 def check(fight: Fight) -> None:
@@ -96,53 +93,69 @@ def check(fight: Fight) -> None:
         raise NoOdds("A forecast needs someone standing on each side; add a party member and a foe.")
 
 
-def simulate(fight: Fight, seed: int, numbers: range) -> Tally:
+def simulate(fight: Fight, seed: int, numbers: range, approach: Approach = HEADLINE) -> Tally:
     """Each numbered fight has dice of its own, so the result does not depend on how the numbers are shared out."""
-    tally, generator = Tally(), Random()
-    table = _SeededTable(generator.random)
-    repertoires = {who.id: tactics.attacks_of(fight, who) for who in fight.combatants}
+    tally, generator, fight = Tally(), Random(), fight.copy()
+    fight.all_out = approach.all_out
+    options = {who.id: tactics.options_of(fight, who) for who in fight.combatants}
+    party = {who.id: (who, _lasting_tallies(fight, who)) for who in _on_the_field(fight) if _is_member(who)}
     for number in numbers:
         generator.seed((2 * abs(seed) + (seed < 0)) << 32 | number)
         copy = fight.copy()
-        _play_out(Play(copy, table), repertoires, generator.random)
-        party = [who for who in copy.combatants if who.side == "party" and not who.benched and not who.marker]
+        Playout(copy, options, approach.focus, generator.random).run()
         sides = {who.side for who in copy.combatants if who.standing}
         tally.fights += 1
         tally.wins += sides == {"party"}
-        tally.draws += len(sides) != 1
+        tally.draws += len(sides) == 2
         tally.rounds[min(MOST_ROUNDS, copy.round - max(1, fight.round) + 1)] += 1
-        for who in party:
-            tally.downs[who.id] += who.down
+        for who in copy.combatants:
+            if who.id in party:
+                _count(tally, who, *party[who.id])
     return tally
 
 
-def _play_out(play: Play, repertoires: dict[int, list[Ability]], random: Callable[[], float]) -> None:
-    fight = play.fight
-    last_round = max(1, fight.round) + MOST_ROUNDS - 1
-    party, foes = _standing(fight)
-    for who in _turns_from_now(play):
-        if fight.round > last_round:
-            return
-        if not who.down and not who.marker:
-            enemies = [each for each in (foes if who.side == "party" else party) if not each.down]
-            if not enemies:
-                return
-            target = enemies[int(random() * len(enemies))]
-            if chosen := tactics.strongest(play, who, target, repertoires[who.id]):
-                abilities.use(play, Strike(who, target, chosen), (target,))
-                if len(enemies) == 1 and target.down:
-                    return
+def _on_the_field(fight: Fight) -> list[Combatant]:
+    return [who for who in fight.combatants if not who.benched]
 
 
-def _turns_from_now(play: Play) -> Iterator[Combatant]:
-    if not play.fight.round:
-        turns.start(play)
-    if active := play.fight.find(play.fight.active):
-        yield active
-        turns.end_turn(play, active)
-    yield from turns.coming_turns(play)
+def _is_member(who: Combatant) -> bool:
+    return who.side == "party" and not who.marker
 
 
-def _standing(fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
-    standing = [who for who in fight.combatants if who.standing]
-    return [who for who in standing if who.side == "party"], [who for who in standing if who.side == "foe"]
+def _lasting_tallies(fight: Fight, who: Combatant) -> list[str]:
+    """Those whose spending is still felt after the fight."""
+    tracks = profile(fight.game, who.sheet).tracks
+    spendable = (each for each in tracks if not (each.rises or each.recharge or each.name in fight.game.damage_pools))
+    return [tally for each in spendable for tally, refill in each.tallies.items() if refill in _OUTLASTS_A_FIGHT]
+
+
+def _count(tally: Tally, after: Combatant, before: Combatant, lasting: list[str]) -> None:
+    tally.downs[after.id] += after.down
+    tally.spent[after.id, "hp"] += (before.hp or 0) - (after.hp or 0)
+    for name in lasting:
+        tally.spent[after.id, name] += after.spent.get(name, 0) - before.spent.get(name, 0)  # type: ignore[assignment]
+
+
+def can_go_all_out(fight: Fight) -> bool:
+    """Whether the party has anything that the headline leaves unspent."""
+    return any(_dear(fight, who) for who in _on_the_field(fight) if _is_member(who))
+
+
+def _dear(fight: Fight, who: Combatant) -> list[str]:
+    rules = rules_of(fight)
+    reactions = (each.entry for each in profile(rules, who.sheet).reactions if rules.is_dear(who, each.cost))
+    return [each.name for each in tactics.options_of(fight, who).dear] + [each.name for each in reactions]
+
+
+def left_out(fight: Fight, approach: Approach = HEADLINE) -> dict[str, list[str]]:
+    """By combatant's name, what their sheet holds and the forecast does not play."""
+    found = {}
+    for who in _on_the_field(fight):
+        names = [each.name for each in tactics.options_of(fight, who).unplayable]
+        if not (approach.all_out and who.side == "party"):
+            names += _dear(fight, who)
+        if who.sheet.stats.get("note") and not who.sheet.attacks:  # imports keep unread actions there
+            names.append("the note")
+        if names and (who.side == "party" or not who.down):
+            found[who.name] = names
+    return found

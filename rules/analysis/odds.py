@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from rules.analysis import policy
 from rules.analysis.explore import holder
-from rules.combat import abilities, health
+from rules.combat import abilities, actions, health
 from rules.engine.moments import NO_EDGE, Edge, Strike
 from rules.engine.play import Play, Table
 from rules.errors import NoOdds
@@ -23,6 +23,8 @@ class Odds:
     mean_healing: Fraction
     down: Fraction
     damage: Mapping[int, Fraction]  # the chance of each amount, a miss included
+    form: str | None = field(compare=False)
+    choices: Mapping[str, list[str]] = field(compare=False)  # by question, the options that are taken on the way
 
 
 def require_figures(who: Combatant) -> None:
@@ -30,17 +32,24 @@ def require_figures(who: Combatant) -> None:
         raise NoOdds(f"{who.name} has no figures here; give them first, starting with: set {who.name} max_hp=N")
 
 
-def odds(fight: Fight, source: Combatant, target: Combatant, ability: Ability, edge: Edge = NO_EDGE) -> Odds:
-    """An attack that another intercepts does not hit this target. What the ability costs is not looked at."""
+def require_possible(fight: Fight, who: Combatant, ability: Ability) -> None:
+    """Refuses what they could not use on their own turn."""
+    if reason := "is down" if who.down else actions.obstacle(*actions.on_own_turn(fight, who), ability):
+        raise NoOdds(f"There are no odds for {ability.name}: {who.name} {reason}.")
+
+
+def odds(
+    fight: Fight, source: Combatant, target: Combatant, ability: Ability, edge: Edge = NO_EDGE, form: str | None = None
+) -> Odds:
+    """An attack that another intercepts does not hit this target. Without a form, it is the one that Enter takes."""
     health.without_markers([target])
     require_figures(target)
     if ability.entry == fight.game.default_attack and not source.marker:
         require_figures(source)
     play, strike = Play(fight, Table()), Strike(source, target, ability, edge)
     if ability.forms:
-        strike = strike._replace(
-            ability=ability.forms[policy.exactly_best(abilities.form_choice(play, strike, [target]))]
-        )
+        form = form or policy.exactly_best(abilities.form_choice(play, strike, [target]))
+        strike = strike._replace(ability=ability.forms[form])
     found = policy.EXPLORER.explore(play, abilities.on_one, strike)
     damage: Counter[int] = Counter()
     hits = healing = downs = 0
@@ -54,6 +63,9 @@ def odds(fight: Fight, source: Combatant, target: Combatant, ability: Ability, e
         healing += ways * result.healed
         if (ending.target, "down", True) in ending.writes and not target.down:
             downs += ways
+    choices: dict[str, list[str]] = {}
+    for key, option in sorted(found.choices):
+        choices.setdefault(key, []).append(option)
     return Odds(
         strike.ability,
         hit=Fraction(hits, found.out_of),
@@ -61,4 +73,6 @@ def odds(fight: Fight, source: Combatant, target: Combatant, ability: Ability, e
         mean_healing=Fraction(healing, found.out_of),
         down=Fraction(downs, found.out_of),
         damage={amount: Fraction(ways, found.out_of) for amount, ways in sorted(damage.items())},
+        form=form,
+        choices=choices,
     )

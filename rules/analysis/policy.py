@@ -15,7 +15,7 @@ from rules.combat import health
 from rules.engine.moments import Result
 from rules.engine.play import Choice, Future, Play
 from rules.errors import NoOdds, Refusal
-from rules.model.encounter import Combatant
+from rules.model.encounter import Combatant, Fight
 
 _DIGITS = 9  # beyond which two values are a tie
 
@@ -98,16 +98,25 @@ def exactly_best(choice: Choice) -> str:
     """Judged on damage that can still be dealt, then on conditions inflicted. A tie takes the cheaper."""
     if choice.cheapest is None:
         raise NoOdds(f"{choice.who.name}'s defenses are unknown; give them with set.")
+    options = sorted(choice.futures, key=lambda option: option != choice.cheapest)
+    if choice.dear and not goes_all_out(choice.play.fight, choice.who):
+        options = [option for option in options if option not in choice.dear] or options
+        if len(options) == 1:
+            return options[0]
     by_option = _outlooks(choice)
-    options = sorted(by_option, key=lambda option: option != choice.cheapest)
     sign = 1 if choice.attacking else -1
     winner = _best_at_any_hp(tuple(by_option[option] for option in options), sign)
     if winner is None:
-        winner = _first_best([_worth(choice, choice.futures[option], by_option[option], sign) for option in options])
+        winner = first_best([_worth(choice, choice.futures[option], by_option[option], sign) for option in options])
     return options[winner]
 
 
-def _first_best(worths: Sequence[tuple[float, float]]) -> int:
+def goes_all_out(fight: Fight, who: Combatant) -> bool:
+    """Whether they spend what is not back by the next day."""
+    return fight.all_out and who.side == "party"
+
+
+def first_best(worths: Sequence[tuple[float, float]]) -> int:
     rounded = [(round(damage, _DIGITS), round(afflicts, _DIGITS)) for damage, afflicts in worths]
     return rounded.index(max(rounded))
 
@@ -121,7 +130,7 @@ def _best_at_any_hp(options: tuple[tuple[Outlook, ...], ...], sign: int) -> int 
         return None
     caps = {1, *(value for each in outlooks for amounts in each.dealt.values() for value in amounts.values)}
     winners = {
-        _first_best(
+        first_best(
             [(sign * sum(a.mean_up_to(cap) for a in each.dealt.values()), sign * each.afflicts) for each in outlooks]
         )
         for cap in caps

@@ -1,30 +1,136 @@
 """What a combatant does with a turn, in forecasts and in advice."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rules.analysis import policy
-from rules.combat import abilities, actions
+from rules.combat import abilities, actions, conditions
 from rules.engine.moments import Strike
 from rules.engine.play import Future, Play
-from rules.model.abilities import Ability
+from rules.engine.rules import rules_of
+from rules.model import levels
+from rules.model.abilities import Ability, AttackRoll
+from rules.model.effects import Effect, read_effect
 from rules.model.encounter import Combatant, Fight
 from rules.model.profile import profile
+from rules.model.tracks import combined
+
+MOST_USES = 50  # in one turn
+_USUAL_TURNS = 2  # that a condition is taken to last, at most
 
 
-def attacks_of(fight: Fight, who: Combatant) -> list[Ability]:
-    """Every form of every ability that is aimed at others."""
-    known = profile(fight.game, who.sheet).abilities
-    return [form for each in known if each.damage or each.is_attack for form in each.forms.values() or [each]]
+class Options(NamedTuple):
+    """A sheet's abilities by what they are for, each in every form, the cheapest first."""
+
+    attacks: list[Ability]
+    heals: list[Ability]
+    between_turns: list[Ability]  # those of the attacks that can follow another's turn
+    dear: list[Ability]  # left out of the above, unless the party goes all out
+    unplayable: list[Ability]
 
 
-def strongest(play: Play, who: Combatant, target: Combatant, attacks: Sequence[Ability]) -> Ability | None:
-    """Of those that can be used now, the one with the highest mean damage against the target."""
-    usable = [each for each in attacks if not actions.obstacle(play.fight, who, each)]
-    if len(usable) < 2:
-        return usable[0] if usable else None
+def options_of(fight: Fight, who: Combatant) -> Options:
+    rules, found = rules_of(fight), Options([], [], [], [], [])
+    known = profile(rules, who.sheet).abilities
+    riders = {each.then for each in known if each.then and not isinstance(each.then.check, AttackRoll)}
+    if who.marker:  # a lair has no Strike
+        known = [each for each in known if each.entry in who.sheet.attacks]
+    forms = [form for each in known if each not in riders for form in each.forms.values() or [each]]
+    for ability in sorted(forms, key=lambda each: sum(actions.whole_cost(fight, who, each).values())):
+        is_attack = _harms(fight, ability)
+        if not is_attack and not ability.heal:
+            found.unplayable.append(ability)
+        elif rules.is_dear(who, actions.whole_cost(fight, who, ability)) and not policy.goes_all_out(fight, who):
+            found.dear.append(ability)
+        else:
+            (found.attacks if is_attack else found.heals).append(ability)
+    found.between_turns.extend(each for each in found.attacks if rules.used_between_turns(who, each))
+    return found
 
-    def mean_damage(ability: Ability) -> float:
-        dealt = policy.outlook(play, Future(abilities.on_one, Strike(who, target, ability))).dealt
-        return float(sum(amounts.mean for amounts in dealt.values()))
 
-    return max(usable, key=mean_damage)
+def _harms(fight: Fight, ability: Ability) -> bool:
+    if ability.damage and not ability.damage.to:
+        return True
+    effect = _effect(fight, ability)
+    if effect and (effect.helpless or effect.damage):
+        return True
+    return any(_harms(fight, each) for each in (*ability.parts, ability.then) if each)
+
+
+def _effect(fight: Fight, ability: Ability) -> Effect | None:
+    entry = conditions.definition(fight, ability.inflict.condition) if ability.inflict else None
+    return read_effect(fight.game, entry) if entry else None
+
+
+def usable(fight: Fight, who: Combatant, among: Sequence[Ability]) -> list[Ability]:
+    found = [each for each in among if not actions.obstacle(fight, who, each)]
+    rules = rules_of(fight)
+    if who.sheet.reactions and rules.paces_turns and fight.active == who.id and who.spent.keys() & rules.reaction_cost:
+        # Reactions are paid from the same pool, so after the first action one is kept in hand.
+        costs = (combined(actions.whole_cost(fight, who, each), rules.reaction_cost) for each in found)
+        return [each for each, cost in zip(found, costs, strict=True) if not levels.shortfall(rules, who, cost)]
+    return found
+
+
+def best_attack(play: Play, who: Combatant, targets: Sequence[Combatant], among: Sequence[Ability]) -> Ability:
+    """The one that is worth most for its share of the turn. An area catches the targets in their order."""
+    if len(among) == 1:
+        return among[0]
+    rules = rules_of(play.fight)
+    worths = []
+    for ability in among:
+        caught = targets[:1] if ability.parts else targets[: ability.targets]
+        value = sum(worth(play, who, target, ability) for target in caught)
+        if rules.paces_turns:
+            value /= sum(sum(rules.cost(play.fight, who, each).values()) for each in ability.parts or [ability]) or 1
+        worths.append((value, ability.inflict is not None and not ability.cost))
+    return among[policy.first_best(worths)]
+
+
+def worth(play: Play, who: Combatant, target: Combatant, ability: Ability) -> float:
+    """In HP: the damage that can still be dealt, with what a condition will deal or spare."""
+    if ability.parts:
+        return sum(worth(play, who, target, part) for part in ability.parts)
+    outlook, left = policy.outlook(play, Future(abilities.on_one, Strike(who, target, ability))), policy.hp_left(target)
+    dealt = 0.0
+    if not (ability.damage and ability.damage.to):
+        for amounts in outlook.dealt.values():
+            dealt += amounts.mean_up_to(left)
+    if not outlook.afflicts:
+        return dealt
+    effect, turns = lasting_effect(play.fight, ability, target)
+    if effect is None:
+        return dealt
+    later = min(turns * damage_a_turn(effect), left - dealt)
+    if effect.helpless:  # it counts for less the nearer the target is to dropping anyway
+        later += turns * min(_threat(play, target, who), left - dealt)
+    return dealt + outlook.afflicts * later
+
+
+def lasting_effect(fight: Fight, ability: Ability, target: Combatant) -> tuple[Effect | None, int]:
+    """What the ability or its rider would newly set on the target, and for how many turns."""
+    while ability.then and not ability.inflict:
+        ability = ability.then
+    if not ability.inflict or any(each.name == ability.inflict.condition for each in target.conditions):
+        return None, 0
+    return _effect(fight, ability), min(ability.inflict.rounds or _USUAL_TURNS, _USUAL_TURNS)
+
+
+def damage_a_turn(effect: Effect) -> float:
+    parts = effect.damage.parts if effect.damage else ()
+    return sum(max(0, (part.dice.least + part.dice.most) / 2 + part.dice.modifier) for part in parts)
+
+
+def _threat(play: Play, enemy: Combatant, victim: Combatant) -> float:
+    """The mean damage of their default attack."""
+    default = profile(play.fight.game, enemy.sheet).default
+    default = next(iter(default.forms.values()), default)
+    outlooks = (
+        policy.outlook(play, Future(abilities.on_one, Strike(enemy, victim, each)))
+        for each in default.parts or [default]
+    )
+    return float(sum(amounts.mean for each in outlooks for amounts in each.dealt.values()))
+
+
+def best_heal(among: Sequence[Ability]) -> Ability:
+    return max(among, key=lambda each: each.heal.least + each.heal.most + 2 * each.heal.modifier if each.heal else 0)

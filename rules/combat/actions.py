@@ -1,12 +1,14 @@
 """Declaring an ability: who may use what on whom. All that can refuse comes before the first question."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.combat import abilities, counters, health
 from rules.engine.moments import Edge, Strike
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.errors import Refusal
+from rules.model import levels
 from rules.model.abilities import Ability
 from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant, Fight
@@ -33,6 +35,15 @@ def obstacle(fight: Fight, who: Combatant, ability: Ability) -> str | None:
             return reason
     cost = whole_cost(fight, who, ability)
     return counters.fault(fight, who, cost) if cost else None
+
+
+def on_own_turn(fight: Fight, who: Combatant) -> tuple[Fight, Combatant]:
+    """Copies of the two, as if it were their turn: the one that they have, or else their next."""
+    supposed, who = replace(fight, round=max(1, fight.round), active=who.id), who.copy()
+    if fight.active != who.id:
+        who.acted, who.surprised = supposed.round, False
+        levels.refill(fight.game, who, "turn", "round")
+    return supposed, who
 
 
 def declare(

@@ -80,6 +80,10 @@ class Rules(Game):
         """What the game asks for an ability. A routine costs what its parts do."""
         return {}
 
+    def used_between_turns(self, who: Combatant, ability: Ability) -> bool:
+        """Whether a forecast should try it after the turns of others."""
+        return False
+
     def is_dear(self, who: Combatant, cost: Cost) -> bool:
         """Whether some of it is not back by the next day."""
         tracks = profile(self, who.sheet).track_by_name

@@ -144,13 +144,15 @@ class FightState:
 class Fight(FightState):
     game: Game  # under this fight's house rules
     combatants: list[Combatant] = field(default_factory=list)  # in turn order
+    all_out: bool = False  # only in a forecast: the party spends even what is not back by the next day
 
     @classmethod
     def of(cls, state: FightState, game: Game, combatants: list[Combatant]) -> "Fight":
         return cls(*_state_values(state), game=game, combatants=combatants)
 
     def copy(self) -> "Fight":
-        return Fight.of(self, self.game, [each.copy() for each in self.combatants])
+        combatants = [each.copy() for each in self.combatants]
+        return Fight(*_state_values(self), game=self.game, combatants=combatants, all_out=self.all_out)
 
     @property
     def stage(self) -> str:

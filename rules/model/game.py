@@ -108,8 +108,10 @@ class Game(ABC):
         return self.with_default_attack(sheet)
 
     def with_default_attack(self, sheet: Sheet) -> tuple[Entry, ...]:
-        is_taken = any(fold(each.name) == fold(self.default_attack.name) for each in sheet.attacks)
-        return sheet.attacks if is_taken else (*sheet.attacks, self.default_attack)
+        """An ability that was given no name has its name, and it then takes another."""
+        taken = {fold(each.name) for each in sheet.attacks}
+        name = next((each for each in (self.default_attack.name, "Basic Attack") if fold(each) not in taken), None)
+        return (*sheet.attacks, Entry(name, self.default_attack.fields)) if name else sheet.attacks
 
     def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
         return D20, sheet.stats.get("init_bonus", 0)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from rules.analysis import forecast
@@ -7,8 +9,8 @@ from tracker.fight import forecasting
 ONE_BLOW = "hp=1 damage=1"
 
 
-def simulate(fight, count=4000):
-    return forecast.simulate(fight.fight, 7, range(count))
+def simulate(fight, count=4000, **approach):
+    return forecast.simulate(fight.fight, 7, range(count), forecast.Approach(**approach))
 
 
 @pytest.mark.parametrize(
@@ -16,7 +18,7 @@ def simulate(fight, count=4000):
     [
         ("trinity", "reflex=16 vs=reflex", "reflex=13 vs=reflex", 8 / 20, 5 / 20),
         ("sophia", "ac=11 dodge_chance=50", "ac=15", 6 / 20, 10 / 20 / 2),
-        ("markhor", "block=12.5 dodge=3", "block=4 dodge=19", 6 / 24, 12.5 / 24),
+        ("markhor", "block=12.5 dodge=3 actions=1", "block=4 dodge=19 actions=1", 6 / 24, 12.5 / 24),
         ("d20", "ac=30", "ac=18", 3 / 20, 1 / 20),
     ],
 )
@@ -43,7 +45,7 @@ def test_a_forecast_leaves_the_fight_as_it_was(game):
 
 
 def test_an_attack_that_cannot_be_paid_for_gives_way_to_the_next_best(game):
-    lines = "add A party hp=9 init=9 ap=1 attack=Jab bonus=99 damage=1; weapon A Doom bonus=99 damage=5 tier=supreme"
+    lines = "add A party hp=9 init=9 ap=1 attack=Jab bonus=99 damage=1; weapon A Doom bonus=99 damage=5 tier=advanced"
     assert simulate(game("sophia", f"{lines}; add B hp=8 init=1 damage=0"), 5).rounds == {4: 5}
 
 
@@ -71,9 +73,99 @@ def test_each_standing_enemy_is_as_likely_to_be_attacked(game):
 @pytest.mark.parametrize(
     ("wins", "word"),
     [
-        *[(990, "trivial"), (989, "easy"), (950, "easy"), (949, "moderate"), (800, "moderate"), (799, "hard")],
+        *[(990, "trivial"), (989, "easy"), (950, "easy"), (949, "moderate"), (901, "moderate"), (900, "hard")],
         *[(550, "hard"), (549, "deadly"), (200, "deadly"), (199, "hopeless")],
     ],
 )
 def test_each_word_for_the_difficulty_starts_where_the_manual_says(wins, word):
     assert forecast.Tally(1000, wins).difficulty == word
+
+
+def test_draws_do_not_count_as_being_wiped_out():
+    assert [forecast.Tally(1000, wins, draws=150).difficulty for wins in (800, 799)] == ["moderate", "hard"]
+
+
+SURE = "bonus=99 damage="  # in Sophia's Children and Markhor Spire no roll misses by itself
+POST = "add Post init=1 damage=0 hp="
+
+
+@pytest.mark.parametrize(
+    ("stats", "rounds"),
+    [("", 12), ("actions=6", 6), ("action=quick", 6), ("action=great", 36), ("stamina=4", 6), ("stamina=9", 6)],
+)
+def test_a_markhor_turn_has_every_action_that_fits_and_one_more_as_a_reaction(game, stats, rounds):
+    assert simulate(game("markhor", f"add A party hp=9 init=9 {SURE}1 {stats}; {POST}36"), 3).rounds == {rounds: 3}
+
+
+def test_actions_beyond_six_are_spent_after_the_turns_of_others(game):
+    assert simulate(game("markhor", f"add A party hp=9 init=9 {SURE}1 stamina=4; {POST}35"), 3).rounds == {5: 3}
+
+
+def test_a_markhor_sheet_with_a_reaction_keeps_an_action_for_it(game):
+    lines = f"add A party hp=99 init=9 {SURE}1; reaction A Brace when=damage half; add B hp=4 init=1 actions=1 {SURE}10"
+    assert simulate(game("markhor", lines), 3).spent[1, "hp"] == 3 * 5
+
+
+def test_an_area_catches_as_many_as_it_says(game):
+    lines = "add Hero x4 party hp=1 init=1 sure damage=9; add Wyrm hp=1 init=9 sure damage=5 targets="
+    assert [sum(simulate(game("d20", f"{lines}{n}"), 10).downs.values()) for n in (1, 3, 9)] == [10, 30, 40]
+
+
+def test_a_mage_without_points_falls_back_on_the_basic_attack(game):
+    tally = simulate(game("sophia", f"add A party hp=9 ap=0 spell vs=sr damage=9; {POST}3"), 50)
+    assert tally.difficulty == "trivial"
+
+
+def test_what_is_not_back_by_the_next_day_is_spent_only_all_out_and_only_by_the_party(game, cli):
+    mage = f"hp=9 attack=Jab {SURE}1; weapon A Doom tier=supreme {SURE}5"
+    fight = game("sophia", f"add A party init=9 {mage}; {POST}10", name="f")
+    assert (simulate(fight, 2).rounds, simulate(fight, 2, all_out=True).rounds) == ({10: 2}, {2: 2})
+    usual, all_out = (json.loads(cli("simulate", "f", "--fights", 9, "--json", *more)) for more in ([], ["--all-out"]))
+    assert (usual["not_played"], usual["spends"]["A"]["ap_burnt"]) == ({"A": ["Doom"]}, 0)
+    assert (all_out["not_played"], all_out["spends"]["A"]["ap_burnt"]) == ({}, 2)
+    assert "--all-out" in cli("simulate", "f", "--fights", 9)
+    assert simulate(game("sophia", f"add A init=9 {mage}; {POST}10 party"), 2, all_out=True).rounds == {10: 2}
+
+
+def test_a_reaction_that_never_comes_back_is_kept_too(game):
+    lines = (
+        f"add A party hp=5 init=1 {SURE}9; counter A Luck 1 refill=never; reaction A Duck when=damage half cost=luck"
+    )
+    fight = game("sophia", f"{lines}; add B hp=1 init=9 {SURE}8")
+    assert (simulate(fight, 2).wins, simulate(fight, 2, all_out=True).wins) == (0, 2)
+    fight.play("start; attack A; 10")
+    assert (fight.asks, fight.best) == ("duck A", "take")
+
+
+def test_overkill_is_worth_nothing_and_a_tie_takes_the_cheaper(game):
+    fight = game(
+        "sophia", f"add A party hp=9 init=9 attack=Smash tier=advanced {SURE}50; weapon A Jab {SURE}3; {POST}3"
+    )
+    assert simulate(fight, 2).spent[1, "ap_used"] == 0
+    fight.play("set Post max_hp=4 hp=4")
+    assert simulate(fight, 2).spent[1, "ap_used"] == 2
+
+
+def test_focus_picks_the_weakest(game):
+    lines = f"add Ogre hp=1 init=9 {SURE}9; add Hero x2 party hp=5 init=1 {SURE}9; add Frail party hp=4 init=1"
+    assert list(simulate(game("sophia", lines), 20, focus=True).downs.values()) == [0, 0, 20]
+
+
+def test_a_condition_that_forbids_acting_is_used_and_obeyed(game):
+    lines = "effect numb helpless; add A party hp=5 init=9 sure damage=1; ability A Hold sure inflict=numb uses=1"
+    assert simulate(game("d20", f"{lines}; add B hp=9 init=1 sure damage=5"), 2).wins == 2
+
+
+def test_a_rider_is_not_used_alone_and_a_lair_acts(game):
+    lines = "add A party hp=9 init=9; ability A Venom sure damage=9; ability A Sting bonus=-99 damage=1 then=Venom"
+    fight = game("sophia", f"{lines}; {POST}900; add Lair marker init=20; ability Lair Rocks sure damage=3")
+    assert simulate(fight, 2).rounds == {3: 2}
+    fight.play("set Post max_hp=9 hp=9; ability Lair Rocks sure damage=9; set Lair init=0")
+    assert simulate(fight, 2).wins == 0
+
+
+def test_what_cannot_be_played_is_named(game, cli):
+    game(
+        "d20", "add A party hp=9; ability A Bless sure inflict=blessed; add Imp x2 hp=3 note=Turns invisible", name="f"
+    )
+    assert "Not played: Bless (A) · the note (Imp 1 and Imp 2)" in cli("simulate", "f", "--fights", 9)

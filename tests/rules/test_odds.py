@@ -1,12 +1,12 @@
 """Odds against icepool, which shares no code with the rules."""
 
+import json
 from fractions import Fraction
 from random import Random
 
 import pytest
 from icepool import Die, d, highest, lowest
 
-from rules.analysis import advice
 from rules.errors import NoOdds
 from rules.numbers import shown
 
@@ -125,26 +125,6 @@ def test_huge_damage_has_no_odds_but_still_gets_its_choice_made(game):
     assert fight.asks == "block_roll B"
 
 
-def test_advice_counts_a_reaction_only_once(game):
-    fight = game(lines="add A party hp=99 reactions=1 gear=Heavy Shield; add Orc x2 hp=9 damage=10 vs=will")
-    blocked, unblocked = Fraction(11 * 12 // 2 + 20, 400), Fraction(11, 20)
-    assert advice.damage_per_round(fight.fight, fight.who("A")) == pytest.approx(10 * (blocked + unblocked))
-
-
-@pytest.mark.parametrize(
-    ("system", "stats", "item", "warning"),
-    [
-        ("trinity", "proficient=cloth", "Fullplate", "not proficient"),
-        ("sophia", "", "Coat of Mail", "slow"),
-        ("markhor", "", "Tank Helm", "not trained"),
-    ],
-)
-def test_advice_flags_what_an_item_would_cost(game, system, stats, item, warning):
-    fight = game(system, f"add A hp=9 {stats}")
-    fittings = advice.try_on(fight.fight, fight.who("A"), fight.fight.game.catalogue)
-    assert next(each.warnings for each in fittings if each.item.name == item) == [warning]
-
-
 @pytest.mark.parametrize(("line", "hit"), [("condition A weak attack=-4", 7), ("condition B open will=-4", 15)])
 def test_a_prompts_odds_follow_either_sides_conditions(game, line, hit):
     fight = game(lines="add A hp=9 init=9 vs=will; add B hp=9 init=1 gear=Light Shield; start; attack B")
@@ -163,6 +143,19 @@ def test_a_spells_odds_are_for_its_better_form(game):
     assert fight.odds("A", "B").mean_damage == 5
 
 
-def test_advice_shares_the_enemies_attacks_among_the_allies(game):
-    fight = game("sophia", "add A party hp=99; add Orc hp=9 bonus=99 damage=12; add Ally x2 party hp=9")
-    assert advice.damage_per_round(fight.fight, fight.who("A")) == pytest.approx(4)
+def test_odds_name_their_form_and_choices_and_refuse_what_cannot_be_done(game, cli):
+    lines = "add A hp=9 ap=1 attack=Bolt spell vs=ac bonus=99 damage=2 full_damage=7; add B hp=9 dodge_chance=50"
+    fight = game("sophia", lines, name="f")
+    usual, full = (json.loads(cli("odds", "f", "A", "B", "--json", *more)) for more in ([], ["--form", "full"]))
+    assert (usual["form"], usual["mean_damage"], usual["choices"]) == ("partial", "1", {"dodge": ["yes"]})
+    assert (full["form"], full["mean_damage"]) == ("full", "7/2")
+    assert "Choices: with dodge." in cli("odds", "f", "A", "B")
+    fight.play("spend A ap")
+    assert "A has 0 of the 1 ap needed" in cli("odds", "f", "A", "B", status=1)
+
+
+def test_odds_are_for_the_attackers_own_turn(game, cli):
+    fight = game("markhor", "add A hp=9 init=1; add B hp=9 init=9; start; spend A actions 3", name="f")
+    assert "Hit" in cli("odds", "f", "A", "B")
+    fight.play("effect numb helpless; condition A numb")
+    assert "numb" in cli("odds", "f", "A", "B", status=1)

@@ -1,3 +1,4 @@
+import re
 from random import Random
 from unittest.mock import Mock
 
@@ -180,9 +181,10 @@ def test_arrows_typed_before_the_ranking_is_there_count(ui):
 def test_the_forecast_fills_in_and_changes_nothing(ui):
     screen = ui("d20", sample=True)
     before = screen.fight.state
-    assert "Nobody heals" in screen.press("F")
+    assert "Nobody flees" in screen.press("F")
     screen.shell.screens[-1].thread.join()
     assert "of 2,000 fights" in screen.text()
+    assert re.search(r"pick the weakest: \d+%", screen.text())
     screen.press("m<escape>")
     assert (len(screen.shell.screens), screen.fight.state) == (1, before)
 

@@ -76,10 +76,16 @@ def build_parser() -> ArgumentParser:
 
     odds = command("odds", "chances.odds", "Work out an attack's exact odds", "FIGHT", "ATTACKER", "TARGET", json=True)
     odds.add_argument("--with", dest="attack", metavar="ATTACK", help="an attack other than the default")
+    odds.add_argument("--form", metavar="FORM", help="such as a spell's full, instead of the one that Enter takes")
+    command("advise", "chances.advise", "Rank the gear that someone could wear", "FIGHT", "WHO", json=True)
 
     simulate = command("simulate", "chances.simulate", "Forecast the rest of a fight", "FIGHT", json=True)
     simulate.add_argument("--fights", type=int, metavar="N", help="how many to play (2,000)")
     simulate.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
+    simulate.add_argument(
+        "--tactics", choices=("random", "focus"), type=str.lower, help="focus: both sides pick the weakest enemy"
+    )
+    simulate.add_argument("--all-out", action="store_true", help="the party spends even what is not back the next day")
     simulate.add_argument("--jobs", type=int, metavar="N", help="how many cores to use (all)")
 
     bring_in = command("import", "files.import_file", "Read a roster, an Obsidian note or a backup", "FILE")

@@ -1,18 +1,19 @@
-"""`odds` and `simulate`."""
+"""`odds`, `advise` and `simulate`."""
 
 import random
 import sys
 import textwrap
 from argparse import Namespace
 
-from rules.analysis import forecast
+from rules.analysis import advice, exposure, forecast
 from rules.analysis.odds import odds as work_out
+from rules.analysis.odds import require_possible
 from rules.errors import Refusal, listed
 from rules.model.encounter import Combatant
 from rules.model.profile import profile
 from rules.numbers import percent
 from tracker.cli.output import print_json
-from tracker.fight import forecasting
+from tracker.fight import chance_words, forecasting
 from tracker.language.lookup import Scope, pick
 from tracker.language.words import Word
 from tracker.storage.folder import Folder
@@ -20,32 +21,63 @@ from tracker.storage.library import Library
 from tracker.views import describing
 
 
+def _open(folder: Folder, name: str) -> Scope:
+    fight = folder.read(folder.find(name)).ledger.fight
+    return Scope(fight, Library(folder.path, fight.game), folder)
+
+
 def odds(folder: Folder, options: Namespace) -> None:
-    fight = folder.read(folder.find(options.fight)).ledger.fight
-    scope = Scope(fight, Library(folder.path, fight.game), folder)
-    attacker, target = _one(scope, options.attacker), _one(scope, options.target)
+    scope = _open(folder, options.fight)
+    fight, attacker, target = scope.fight, _one(scope, options.attacker), _one(scope, options.target)
     sheet = profile(fight.game, attacker.sheet)
     attacks = {each.name: each for each in sheet.abilities}
     name = pick(options.attack, attacks, f"an attack of {attacker.name}'s")[0] if options.attack else sheet.default.name
-    found = work_out(fight, attacker, target, attacks[name])
+    form = pick(options.form, attacks[name].forms, f"a form of {name}")[0] if options.form else None
+    found = work_out(fight, attacker, target, attacks[name], form=form)
+    require_possible(fight, attacker, found.ability)
     if options.json:
         exact = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "down")}
-        print_json(exact | {"damage": {str(amount): str(chance) for amount, chance in found.damage.items()}})
+        damage = {str(amount): str(chance) for amount, chance in found.damage.items()}
+        print_json(exact | {"damage": damage, "ability": name, "form": found.form, "choices": found.choices})
         return
     print(f"{attacker.name} attacks {target.name} with {describing.ability(fight.game, found.ability.entry)}")
     print(f"Hit          {percent(found.hit):>5}  {found.hit}")
     print(f"Mean damage  {float(found.mean_damage):5.1f}  {found.mean_damage}")
     print(f"Drops        {percent(found.down):>5}  {found.down}")
-    print("Any reaction or choice is made for the best result.")
+    if others := [each for each in attacks[name].forms if each != found.form]:
+        print(f"Form: {found.form}; --form takes {listed(others)} too.")
+    if found.choices:
+        print(f"Choices: {chance_words.choices_text(found)}.")
     print(f"\nNo damage {percent(found.damage.get(0, 0))}")
     if dealt := {amount: chance for amount, chance in found.damage.items() if amount}:
-        print("\n".join(forecasting.histogram(dealt, bars=20)))
+        print("\n".join(chance_words.histogram(dealt, bars=20)))
+
+
+def advise(folder: Folder, options: Namespace) -> None:
+    scope = _open(folder, options.fight)
+    fight, who = scope.fight, _one(scope, options.who)
+    now = exposure.damage_per_round(fight, who)
+    ranked = advice.ranked(fight, who, advice.try_on(fight, who, scope.gear_on_offer()))
+    if options.json:
+        keys = ("rounds", "damage", "worn", "warnings")
+        print_json(
+            [
+                {"item": each.name, **{key: getattr(each, key) for key in keys}, "why_last": each.objection or None}
+                for each in ranked
+            ]
+        )
+        return
+    print(f"{who.name} now takes {now:.2f} a round, and lasts {advice.rounds_lasted(fight, who, now):.1f} rounds.")
+    print("Rounds Damage")
+    for each in ranked:
+        remarks = [*filter(None, [each.objection]), *each.warnings, *(["worn now"] if each.worn else each.changes)]
+        print(f"{each.rounds:6.1f} {each.damage:6.2f}  {each.name}{': ' if remarks else ''}{', '.join(remarks)}")
 
 
 def _one(scope: Scope, name: str) -> Combatant:
     found, _ = scope.who([Word(name, 0)])
     if len(found) > 1:
-        raise Refusal(f"Odds are for one attacker and one target; name {listed(who.name for who in found)}.")
+        raise Refusal(f"That takes one combatant; name {listed(who.name for who in found)}.")
     return found[0]
 
 
@@ -57,13 +89,18 @@ def simulate(folder: Folder, options: Namespace) -> None:
     if abs(seed) >= 2**63:
         raise Refusal("That seed is too large; give one of at most 18 digits.")
     ledger = folder.read(folder.find(options.fight)).ledger
-    for tally in forecasting.tallies(ledger, fights, seed, options.jobs):
+    approach = forecast.Approach(options.tactics == "focus", options.all_out)
+    for tally in forecasting.tallies(ledger, fights, seed, options.jobs, approach):
         if sys.stderr.isatty():
             progress = f"{tally.fights:,} of {fights:,} fights; Ctrl+C stops" if tally.fights < fights else ""
             print(f"\r{progress:50}\r", end="", file=sys.stderr)
+    fight = ledger.fight
     if options.json:
-        print_json(forecasting.forecast_json(ledger.fight, tally, seed))
-    else:
-        print(
-            "\n".join([*forecasting.forecast_lines(ledger.fight, tally), "", *textwrap.wrap(forecast.ASSUMPTIONS, 79)])
-        )
+        print_json(chance_words.forecast_json(fight, tally, seed, approach))
+        return
+    print(chance_words.verdict(tally), *chance_words.price_lines(fight, tally), "", sep="\n")
+    print(*chance_words.rounds_lines(tally), "", sep="\n")
+    can_do_more = forecast.can_go_all_out(fight) and not approach.all_out
+    hint = "--all-out gives the party's chance if it holds nothing back." if can_do_more else ""
+    for text in filter(None, (chance_words.not_played(fight, approach), hint, approach.assumptions)):
+        print(textwrap.fill(text, 79))

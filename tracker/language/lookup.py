@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 from rules.combat import equipment
@@ -24,6 +26,7 @@ from tracker.storage.library import Library
 
 GROUPS = ("party", "foes", "all")
 EXACT, SHORTENED = 2, 1
+_MOST_FROM_LIBRARY = 100
 _NUMBERS = re.compile(r"(.*?\D)\s*([0-9]{1,6})(?:-([0-9]{1,6}))?")
 
 
@@ -202,6 +205,15 @@ class Scope:
         names = [*(item.name for item in self.items.values()), *self.library.starting_with("gear", text)]
         name, rank = pick(text, names, f"gear in {self.fight.game.title}")
         return self.item(name)[0], rank
+
+    def gear_on_offer(self) -> list[Item]:
+        """This fight's, and the first of the library's."""
+        kept = (name for name in self.library.starting_with("gear", "") if fold(name) not in self.items)
+        found = list(self.items.values())
+        for name in islice(kept, _MOST_FROM_LIBRARY):
+            with suppress(Refusal):  # it no longer fits the game
+                found.append(self.item(name)[0])
+        return found
 
     def pieces(self, text: str) -> tuple[tuple[Item, ...], int]:
         """An item, or the items of a set."""

@@ -117,6 +117,11 @@ class Markhor(Ruleset):
     def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:
         return actions.cannot_react(fight, who, ability)
 
+    def used_between_turns(self, who: Combatant, ability: Ability) -> bool:
+        """Actions that do not fit in one's turn are spent on attacks as reactions."""
+        has = profile(self, who.sheet).track_by_name["actions"].size
+        return has > actions.MOST_IN_A_TURN and "actions" not in who.sheet.stats
+
     def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
         return [actions.NoteReaction()]
 

@@ -68,7 +68,7 @@ def test_the_base_defense_is_a_house_rule(game):
     assert game("sophia", "add Ana hp=9 agility=1; rule base_defense=8")["Ana"]["ac"] == 9
 
 
-def test_auto_casts_the_incantation_that_deals_most_and_the_cheaper_in_a_tie(game):
+def test_auto_never_burns_a_point(game):
     fight = game("sophia", f"{DUEL}; set Ana auto; weapon Ana Bolt spell vs=sr damage=2; attack Orc; 1")
     fight.play("attack Orc full_damage=3; 1")
-    assert (fight["Ana"]["ap_spent"], fight["Ana"]["ap_burnt"]) == (1, 1)
+    assert (fight["Ana"]["ap_spent"], fight["Ana"]["ap_burnt"]) == (2, 0)

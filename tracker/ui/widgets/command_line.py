@@ -120,7 +120,7 @@ class CommandLine:
 
 
 def _attack_odds(fight: Fight, order: Use | CallForSave) -> str:
-    from tracker.fight.forecasting import odds_line
+    from tracker.fight.chance_words import odds_line
 
     ((attacker, attack), *_), targets, edge = plan(fight, order)
     targets = [who for who in targets if not who.marker]

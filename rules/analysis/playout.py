@@ -1,0 +1,120 @@
+"""One fight played to its end, with the rules of live play and a table that answers at once."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
+
+from rules.analysis import policy, tactics
+from rules.analysis.tactics import Options
+from rules.combat import abilities, turns
+from rules.engine.moments import M, N, Strike
+from rules.engine.play import Choice, Play, Table
+from rules.engine.rolls import Roll, Throw
+from rules.engine.rules import rules_of
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+
+MOST_ROUNDS = 100
+
+
+class _SeededTable(Table):
+    def __init__(self, random: Callable[[], float]) -> None:
+        self._random = random
+
+    def roll(self, throw: Throw) -> Roll:
+        return throw.showing(throw.dice.throw(self._random)[0])
+
+    def choose(self, choice: Choice) -> str:
+        return str(policy.best(choice))
+
+    def recall(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
+        found = policy.EXPLORER.for_any_hp(play, rule, moment)
+        if found is None:
+            return rule(play, moment)
+        result: N = found.endings[bisect_right(found.thresholds, self._random())].happen(play, moment)
+        return result
+
+
+class Playout:
+    """It changes the fight that it is given. With `focus`, everyone goes for the weakest enemy."""
+
+    def __init__(self, fight: Fight, options: Mapping[int, Options], focus: bool, random: Callable[[], float]) -> None:
+        self._play, self._options = Play(fight, _SeededTable(random)), options
+        self._focus, self._random = focus, random
+        self._rules = rules_of(fight)
+        present = [who for who in fight.combatants if not who.benched and not who.marker]
+        party, foes = ([who for who in present if who.side == side] for side in ("party", "foe"))
+        self._allies, self._enemies = {"party": party, "foe": foes}, {"party": foes, "foe": party}
+
+    def run(self) -> None:
+        fight = self._play.fight
+        last_round = max(1, fight.round) + MOST_ROUNDS - 1
+        restless = [who for who in fight.combatants if self._options[who.id].between_turns]
+        for who in self._turns_from_now():
+            if fight.round > last_round or self._is_over():
+                return
+            self._take_turn(who)
+            for other in restless:
+                if other is not who and other.standing:
+                    self._attack(other, self._options[other.id].between_turns)
+            if self._is_over():
+                return
+
+    def _turns_from_now(self) -> Iterator[Combatant]:
+        play = self._play
+        if not play.fight.round:
+            turns.start(play)
+        if active := play.fight.find(play.fight.active):
+            yield active
+            turns.end_turn(play, active)
+        yield from turns.coming_turns(play)
+
+    def _is_over(self) -> bool:
+        for side in self._allies.values():
+            for who in side:
+                if not who.down and not who.departed:
+                    break
+            else:
+                return True
+        return False
+
+    def _take_turn(self, who: Combatant) -> None:
+        options = self._options[who.id]
+        for _ in range(tactics.MOST_USES if self._rules.paces_turns and not who.marker else 1):
+            if who.down or not ((options.heals and self._heal(who)) or self._attack(who, options.attacks)):
+                return
+
+    def _heal(self, who: Combatant) -> bool:
+        fight, allies = self._play.fight, [each for each in self._allies[who.side] if not each.departed]
+        fallen = [each for each in allies if each.down and self._rules.can_be_healed(fight, each)]
+        if not fallen or not (heals := tactics.usable(fight, who, self._options[who.id].heals)):
+            return False
+        ability = tactics.best_heal(heals)
+        standing = sorted((each for each in allies if not each.down), key=policy.hp_left)
+        targets = [*self._shuffled(fallen, ability.targets), *standing][: ability.targets]
+        abilities.use(self._play, Strike(who, targets[0], ability), targets)
+        return True
+
+    def _attack(self, who: Combatant, attacks: list[Ability]) -> bool:
+        usable = tactics.usable(self._play.fight, who, attacks)
+        enemies = [each for each in self._enemies[who.side] if not each.down and not each.departed]
+        if not usable or not enemies:
+            return False
+        if self._focus:
+            enemies.sort(key=policy.hp_left)
+        else:
+            self._shuffled(enemies, _reach(usable[0]) if len(usable) == 1 else max(map(_reach, usable)))
+        ability = tactics.best_attack(self._play, who, enemies, usable)
+        abilities.use(self._play, Strike(who, enemies[0], ability), enemies[: _reach(ability)])
+        return True
+
+    def _shuffled(self, some: list[Combatant], count: int) -> list[Combatant]:
+        """Only the first so many are drawn, in place, since a side may have hundreds."""
+        for index in range(min(count, len(some) - 1)):
+            drawn = index + int(self._random() * (len(some) - index))
+            some[index], some[drawn] = some[drawn], some[index]
+        return some
+
+
+def _reach(ability: Ability) -> int:
+    """How many it may be used on. A routine moves on to the next when one drops."""
+    return len(ability.parts) or ability.targets

@@ -1,0 +1,109 @@
+import json
+from fractions import Fraction
+
+import pytest
+
+from rules.analysis import advice, exposure, forecast
+
+
+def damage(fight, name="A"):
+    return exposure.damage_per_round(fight.fight, fight.who(name))
+
+
+def ranked(fight, name="A"):
+    who = fight.who(name)
+    return advice.ranked(fight.fight, who, advice.try_on(fight.fight, who, fight.fight.game.catalogue))
+
+
+def test_a_reaction_counts_only_once_a_round(game):
+    fight = game(lines="add A party hp=99 reactions=1 gear=Heavy Shield; add Orc x2 hp=9 damage=10 vs=will")
+    blocked, unblocked = Fraction(11 * 12 // 2 + 20, 400), Fraction(11, 20)
+    assert damage(fight) == pytest.approx(10 * (blocked + unblocked))
+
+
+@pytest.mark.parametrize(
+    ("system", "enemy", "expected"),
+    [
+        ("sophia", "", 4),
+        ("sophia", "targets=2", 8),
+        ("sophia", "targets=9", 12),
+        ("sophia", "attack=Claw; ability Orc Frenzy parts=Claw,Claw", 8),
+        ("sophia", "; ability Orc Breath sure damage=30 recharge=5", (30 + 12 + 12) / 9),
+        ("sophia", "; effect rot damage=3; ability Orc Strike bonus=99 damage=12 inflict=rot rounds=1", 5),
+        ("markhor", "", 12),
+        ("markhor", "action=quick", 24),
+    ],
+)
+def test_the_enemies_take_whole_turns_shared_among_the_allies(game, system, enemy, expected):
+    fight = game(system, f"add A party hp=99; add Ally x2 party hp=9; add Orc hp=9 bonus=99 damage=12 {enemy}")
+    assert damage(fight) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("system", "stats", "item", "warning"),
+    [
+        ("trinity", "proficient=cloth", "Fullplate", "not proficient"),
+        ("sophia", "", "Coat of Mail", "slow"),
+        ("markhor", "", "Tank Helm", "not trained"),
+    ],
+)
+def test_it_flags_what_an_item_would_cost(game, system, stats, item, warning):
+    fight = game(system, f"add A hp=9 {stats}")
+    fittings = advice.try_on(fight.fight, fight.who("A"), fight.fight.game.catalogue)
+    assert next(each.warnings for each in fittings if each.name == item) == [warning]
+
+
+def test_what_forbids_the_best_attack_comes_last_and_says_why(game):
+    fight = game(lines="add A party hp=30 attack=Axe vs=reflex two_handed damage=2d6; add Orc hp=30 vs=will")
+    assert [(each.name, each.objection) for each in ranked(fight) if each.objection] == [
+        ("Heavy Shield", "forbids Axe")
+    ]
+    assert ranked(fight)[-1].name == "Heavy Shield"
+    fight.play("weapon A Sword vs=reflex damage=3d6")
+    assert ranked(fight)[0].name == "Heavy Shield"
+
+
+def test_what_cannot_be_worn_comes_last_and_sets_are_on_offer(game):
+    names = [each.name for each in ranked(game("markhor", "add A party hp=30; add Orc hp=9 vs=block"))]
+    assert (names[0], len(names)) == ("Medium Set", 48)
+    assert {name.split()[0] for name in names[-16:]} == {"Heavy", "Tank"}
+
+
+def test_maximum_hp_count(game, cli):
+    game("sophia", "add A party hp=6 strength=1; add Orc hp=9 bonus=99 damage=2", name="f")
+    listed = json.loads(cli("advise", "f", "A", "--json"))
+    assert [(each["item"], each["rounds"], each["damage"]) for each in listed[1:3]] == [
+        ("Coat of Mail", pytest.approx(6), pytest.approx(2)),
+        ("Leather Jack", pytest.approx(3), pytest.approx(2)),
+    ]
+    assert "   6.0   2.00  Coat of Mail: " in cli("advise", "f", "A")
+
+
+HERO = "add A party hp=24 init=9 bonus=5 damage=1d8+2"
+
+
+@pytest.mark.parametrize(
+    ("system", "lines"),
+    [
+        ("trinity", f"{HERO} vs=will; add Orc x6 hp=3 bonus=0 damage=1d6 vs=reflex"),
+        ("trinity", f"{HERO} vs=will; add Hag hp=32 save=will dc=16 damage=3d6 saved=none"),
+        ("trinity", f"{HERO} vs=will two_handed; add Ox hp=22 damage=2d6 vs=fortitude; add Imp hp=9 vs=determination"),
+        ("sophia", f"{HERO} strength=2; add Rat x5 hp=3 bonus=5 damage=1d6"),
+        ("sophia", f"{HERO} strength=1; add Ogre hp=22 bonus=6 damage=3d6"),
+        ("sophia", f"{HERO} strength=1 dodge_chance=60; add Ogre hp=50 bonus=0 damage=3d8"),
+        ("markhor", f"{HERO} trained stalwart=5; add Orc x2 hp=16 damage=1d8"),
+        ("markhor", f"{HERO} reflex=9; add Orc x2 hp=16 damage=1d8"),
+        ("markhor", f"{HERO} stalwart=6 reflex=6; add Ram hp=35 damage=2d6 type=concussive; add Rat hp=4"),
+    ],
+)
+def test_the_first_advice_gives_the_best_forecast(game, system, lines):
+    fight, tallies = game(system, lines), []
+    fittings = ranked(fight)
+    for each in [fittings[0], *fittings[1:][:: len(fittings) // 5]]:
+        dressed = fight.fight.copy()
+        dressed.combatants = [each.wearer if who.name == "A" else who for who in dressed.combatants]
+        if not each.objection:
+            tallies.append(forecast.simulate(dressed, 1, range(400)))
+    first, *others = tallies
+    assert all(first.win_chance + first.margin >= each.win_chance for each in others)
+    assert first.win_chance > min(each.win_chance for each in others)

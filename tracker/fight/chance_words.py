@@ -1,0 +1,118 @@
+"""Odds and forecasts in words and in JSON."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rules.analysis import forecast
+from rules.analysis.forecast import Approach, Tally
+from rules.analysis.odds import Odds
+from rules.errors import listed
+from rules.model.abilities import Save
+from rules.model.encounter import Fight
+from rules.numbers import Number, percent
+
+_LEAST_SHOWN = 0.05  # of what is spent on average
+_MOST_NAMED = 6
+
+
+def forecast_json(fight: Fight, tally: Tally, seed: int, approach: Approach) -> dict[str, Any]:
+    return {
+        "fights": tally.fights,
+        "party_wins": tally.win_chance,
+        "margin": round(tally.margin, 5),
+        "draws": tally.draws / tally.fights,
+        "difficulty": tally.difficulty,
+        "mean_rounds": _mean_rounds(tally),
+        "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
+        "down": _downs(fight, tally),
+        "spends": _spends(fight, tally),
+        "not_played": forecast.left_out(fight, approach),
+        "tactics": "focus" if approach.focus else "random",
+        "all_out": approach.all_out,
+        "seed": seed,
+        "assumes": approach.assumptions,
+    }
+
+
+def _mean_rounds(tally: Tally) -> float:
+    return sum(rounds * count for rounds, count in tally.rounds.items()) / tally.fights
+
+
+def _downs(fight: Fight, tally: Tally) -> dict[str, float]:
+    return {who.name: tally.downs[who.id] / tally.fights for who in fight.combatants if who.id in tally.downs}
+
+
+def _spends(fight: Fight, tally: Tally) -> dict[str, dict[str, float]]:
+    found: dict[int, dict[str, float]] = {}
+    for (who, name), amount in tally.spent.items():
+        found.setdefault(who, {})[name] = amount / tally.fights
+    return {who.name: found[who.id] for who in fight.combatants if who.id in found}
+
+
+def verdict(tally: Tally) -> str:
+    wins = f"the party wins {tally.win_chance:.1%} ± {tally.margin:.1%} of {tally.fights:,} fights"
+    draws = f", and {percent(tally.draws / tally.fights)} are draws" if tally.draws else ""
+    return f"{tally.difficulty.capitalize()}: {wins}{draws}"
+
+
+def price_lines(fight: Fight, tally: Tally) -> list[str]:
+    """What the fight costs the party."""
+    downs = " · ".join(f"{name} {percent(chance)}" for name, chance in _downs(fight, tally).items())
+    spends = []
+    for name, amounts in _spends(fight, tally).items():
+        if some := [f"{amount:.1f} {_unit(what)}" for what, amount in amounts.items() if amount >= _LEAST_SHOWN]:
+            spends.append(f"{name} {', '.join(some)}")
+    return [f"Goes down: {downs}", f"Spends: {' · '.join(spends) or 'nothing'}"]
+
+
+def _unit(tally: str) -> str:
+    return " ".join(word.upper() if word in ("hp", "ap") else word for word in tally.split("_"))
+
+
+def not_played(fight: Fight, approach: Approach) -> str:
+    """Empty if all is played. Those who share a list are named together."""
+    owners: dict[str, list[str]] = {}
+    for name, things in forecast.left_out(fight, approach).items():
+        owners.setdefault(", ".join(things), []).append(name)
+    parts = [f"{things} ({listed(names, 'and', 3)})" for things, names in owners.items()]
+    more = [f"and those of {len(parts) - _MOST_NAMED} more"] if len(parts) > _MOST_NAMED else []
+    return f"Not played: {' · '.join(parts[:_MOST_NAMED] + more)}" if parts else ""
+
+
+def rounds_lines(tally: Tally, bars: int = 12) -> list[str]:
+    rounds = {count: fights / tally.fights for count, fights in tally.rounds.items()}
+    return [f"Rounds to go, this one included: {_mean_rounds(tally):.1f} on average", *histogram(rounds, bars)]
+
+
+def odds_line(odds: Odds) -> str:
+    form = f"{odds.form}: " if odds.form else ""
+    if odds.mean_healing:
+        return f"{form}mean healing {float(odds.mean_healing):.1f}"
+    lands = "fails the save" if isinstance(odds.ability.check, Save) else "hit"
+    figures = f"{lands} {percent(odds.hit)} · mean damage {float(odds.mean_damage):.1f} · drops {percent(odds.down)}"
+    return form + figures + (f" · {choices}" if (choices := choices_text(odds)) else "")
+
+
+def choices_text(odds: Odds) -> str:
+    """`with block`, `without dodge`, `defense: dodge`."""
+    words = {("yes",): "with {}", ("take",): "without {}", ("take", "yes"): "with {} when it helps"}
+    return ", ".join(
+        words.get(tuple(options), f"{{}}: {' or '.join(options)}").format(key.replace("_", " "))
+        for key, options in odds.choices.items()
+    )
+
+
+def histogram(chances: Mapping[int, Number] | Mapping[int, float], bars: int, width: int = 40) -> list[str]:
+    """At most so many bars, each for a run of values."""
+    low, high = min(chances), max(chances)
+    step = -(-(high - low + 1) // bars)
+    sums: dict[int, float] = dict.fromkeys(range(low, high + 1, step), 0.0)
+    for value, chance in chances.items():
+        sums[value - (value - low) % step] += float(chance)
+    labels = {start: f"{start}-{min(high, start + step - 1)}" if step > 1 else str(start) for start in sums}
+    pad, tallest = max(map(len, labels.values())), max(sums.values()) or 1
+    shares = {start: percent(1 if chance > 1 - 1e-9 else chance) for start, chance in sums.items()}
+    return [
+        f"  {labels[start]:>{pad}} {shares[start]:>4} {'█' * round(width * chance / tallest)}"
+        for start, chance in sums.items()
+    ]
