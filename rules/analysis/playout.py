@@ -49,13 +49,17 @@ class Playout:
         fight = self._play.fight
         last_round = max(1, fight.round) + MOST_ROUNDS - 1
         restless = [who for who in fight.combatants if self._options[who.id].between_turns]
+        uses = range(tactics.MOST_USES if self._rules.paces_turns else 1)
         for who in self._turns_from_now():
-            if fight.round > last_round or self._is_over():
+            if fight.round > last_round:
                 return
-            self._take_turn(who)
+            options = self._options[who.id]
+            for _ in uses[:1] if who.marker else uses:
+                if who.down or not ((options.heals and self._heal(who)) or self._attack(who, options)):
+                    break
             for other in restless:
                 if other is not who and other.standing:
-                    self._attack(other, self._options[other.id].between_turns)
+                    self._strike(other, tactics.usable(fight, other, self._options[other.id].between_turns))
             if self._is_over():
                 return
 
@@ -77,12 +81,6 @@ class Playout:
                 return True
         return False
 
-    def _take_turn(self, who: Combatant) -> None:
-        options = self._options[who.id]
-        for _ in range(tactics.MOST_USES if self._rules.paces_turns and not who.marker else 1):
-            if who.down or not ((options.heals and self._heal(who)) or self._attack(who, options.attacks)):
-                return
-
     def _heal(self, who: Combatant) -> bool:
         fight, allies = self._play.fight, [each for each in self._allies[who.side] if not each.departed]
         fallen = [each for each in allies if each.down and self._rules.can_be_healed(fight, each)]
@@ -94,17 +92,24 @@ class Playout:
         abilities.use(self._play, Strike(who, targets[0], ability), targets)
         return True
 
-    def _attack(self, who: Combatant, attacks: list[Ability]) -> bool:
-        usable = tactics.usable(self._play.fight, who, attacks)
+    def _attack(self, who: Combatant, options: Options) -> bool:
+        is_fresh = not who.conditions and not who.spent
+        return self._strike(who, options.fresh if is_fresh else tactics.usable(self._play.fight, who, options.attacks))
+
+    def _strike(self, who: Combatant, usable: list[Ability]) -> bool:
         enemies = [each for each in self._enemies[who.side] if not each.down and not each.departed]
         if not usable or not enemies:
             return False
+        ability = usable[0]
         if self._focus:
             enemies.sort(key=policy.hp_left)
+        elif len(usable) == 1 and ability.reach == 1:  # the commonest case, made quick
+            enemies = [enemies[int(self._random() * len(enemies))]]
         else:
-            self._shuffled(enemies, _reach(usable[0]) if len(usable) == 1 else max(map(_reach, usable)))
-        ability = tactics.best_attack(self._play, who, enemies, usable)
-        abilities.use(self._play, Strike(who, enemies[0], ability), enemies[: _reach(ability)])
+            self._shuffled(enemies, max(each.reach for each in usable))
+        if len(usable) > 1:
+            ability = tactics.best_attack(self._play, who, enemies, usable)
+        abilities.use(self._play, Strike(who, enemies[0], ability), enemies[: ability.reach])
         return True
 
     def _shuffled(self, some: list[Combatant], count: int) -> list[Combatant]:
@@ -113,8 +118,3 @@ class Playout:
             drawn = index + int(self._random() * (len(some) - index))
             some[index], some[drawn] = some[drawn], some[index]
         return some
-
-
-def _reach(ability: Ability) -> int:
-    """How many it may be used on. A routine moves on to the next when one drops."""
-    return len(ability.parts) or ability.targets

@@ -23,6 +23,7 @@ class Options(NamedTuple):
     """A sheet's abilities by what they are for, each in every form, the cheapest first."""
 
     attacks: list[Ability]
+    fresh: list[Ability]  # those of the attacks that can be used on one's turn with nothing spent and no condition
     heals: list[Ability]
     between_turns: list[Ability]  # those of the attacks that can follow another's turn
     dear: list[Ability]  # left out of the above, unless the party goes all out
@@ -30,7 +31,7 @@ class Options(NamedTuple):
 
 
 def options_of(fight: Fight, who: Combatant) -> Options:
-    rules, found = rules_of(fight), Options([], [], [], [], [])
+    rules, found = rules_of(fight), Options([], [], [], [], [], [])
     known = profile(rules, who.sheet).abilities
     riders = {each.then for each in known if each.then and not isinstance(each.then.check, AttackRoll)}
     if who.marker:  # a lair has no Strike
@@ -45,6 +46,9 @@ def options_of(fight: Fight, who: Combatant) -> Options:
         else:
             (found.attacks if is_attack else found.heals).append(ability)
     found.between_turns.extend(each for each in found.attacks if rules.used_between_turns(who, each))
+    own_turn, rested = actions.on_own_turn(fight, who)
+    rested.spent, rested.conditions = {}, ()
+    found.fresh.extend(usable(own_turn, rested, found.attacks))
     return found
 
 

@@ -76,6 +76,11 @@ class Ability:
         return self.check is not None or any(part.is_attack for part in self.parts)
 
     @cached_property
+    def reach(self) -> int:
+        """How many it is usually used on, at most. A routine moves on to the next when one drops."""
+        return len(self.parts) or self.targets
+
+    @cached_property
     def step_count(self) -> int:
         return sum(part.step_count for part in self.parts) or 1 + (self.then.step_count if self.then else 0)
 
