@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from functools import cache
 
 from rules.analysis import odds, policy, tactics
 from rules.analysis.watched import TARGET
@@ -36,19 +37,29 @@ def damage_per_round(fight: Fight, who: Combatant) -> float:
     side = 1 + sum(each.standing and each.side == who.side and each.id != who.id for each in fight.combatants)
     target = who.copy()
     target.hp, target.down = figures.max_hp(fight, who), False
-    plans: dict[Hashable, list[list[Ability]]] = {}
-    states: _States = {tuple(target.spent.items()): 1.0}
-    total = 0.0
+    alike: dict[Hashable, Combatant] = {}  # copies are worked out once
+    enemies = [alike.setdefault((each.sheet, each.conditions, *each.spent.items()), each) for each in enemies]
+    plans = {each.id: _plan(fight, each, target, side) for each in alike.values()}
+
+    @cache
+    def turn(enemy: int, number: int, spent: _Spent) -> tuple[float, _States]:
+        damage, states = 0.0, {spent: 1.0}
+        for strike in plans[enemy][number]:
+            picked = min(1, (1 if strike.ability.parts else strike.ability.targets) / side)
+            dealt, states = _suffer(fight, strike, picked, states)
+            damage += dealt
+        return damage, states
+
+    total, states = 0.0, {tuple(target.spent.items()): 1.0}
     for number in range(ROUNDS):
         states = _refilled(fight, target, states)
         for enemy in enemies:
-            likeness = enemy.sheet, enemy.conditions, tuple(enemy.spent.items())
-            if likeness not in plans:
-                plans[likeness] = _plan(fight, enemy, target, side)
-            for ability in plans[likeness][number]:
-                picked = min(1, (1 if ability.parts else ability.targets) / side)
-                damage, states = _suffer(fight, Strike(enemy, target, ability), picked, states)
-                total += damage
+            before, states = states, defaultdict(float)
+            for spent, chance in before.items():
+                damage, afterwards = turn(enemy.id, number, spent)
+                total += chance * damage
+                for after, likelihood in afterwards.items():
+                    states[after] += chance * likelihood
     return total / ROUNDS
 
 
@@ -61,7 +72,7 @@ def _refilled(fight: Fight, target: Combatant, states: _States) -> _States:
     return fresh
 
 
-def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[list[Ability]]:
+def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[list[Strike]]:
     """For each round, what the enemy would use on a side made up of such targets."""
     if not enemy.sheet.attacks:
         odds.require_figures(enemy)
@@ -84,7 +95,7 @@ def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[
         fight.active = enemy.id
         in_turn = use(options.attacks, tactics.MOST_USES if rules.paces_turns and not enemy.marker else 1)
         fight.active = target.id
-        rounds.append(in_turn + use(options.between_turns, side))
+        rounds.append([Strike(enemy, target, each) for each in in_turn + use(options.between_turns, side)])
     return rounds
 
 
