@@ -1,0 +1,1 @@
+"""Fifth-edition stat blocks: reading their layouts, and understanding their words."""
