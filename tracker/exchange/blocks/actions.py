@@ -1,0 +1,108 @@
+"""A block's actions of every section, as one sheet's abilities."""
+
+import re
+
+from rules.combat.sheets import MOST_ENTRIES
+from rules.model.tracks import track_name
+from rules.text import LONGEST_NOTE
+from tracker.exchange.blocks.attacks import read_attack, read_healing
+from tracker.exchange.blocks.model import Feature, Typed
+from tracker.exchange.blocks.routines import read_routine
+from tracker.exchange.blocks.saves import read_save
+from tracker.exchange.blocks.titles import Title, read_title
+from tracker.exchange.blocks.wording import Reading, plain
+
+_CHOICE = re.compile(r"[^.:]{0,80}\bone of the following\b[^.:]{0,40}[.:]")
+_OPTION = re.compile(r"(?<=[.:])\s+(?:[-*•] )?((?:[A-Z][\w'-]{1,20} ){1,2}Breath)\.\s")
+_GAMES_OWN_TRACKS = ("legendary", "legendary_resistance", "reactions", "death_successes", "death_failures", "hp")
+
+
+class Actions:
+    def __init__(self, features: list[Feature], *, magic_weapons: bool) -> None:
+        self._magic_weapons = magic_weapons
+        self._made: dict[str, Typed] = {}
+        self._riders: dict[str, Typed] = {}
+        self._taken = set(_GAMES_OWN_TRACKS)
+        self.left_as_text: list[str] = []
+        # A routine may name an action that is printed after it.
+        others = [each for each in features if not self._add_single(each)]
+        singles = dict(self._made)
+        for feature in others:
+            self._add_routine(feature, singles)
+
+    @property
+    def abilities(self) -> dict[str, Typed]:
+        """The first is the default, so Multiattack leads and whatever is no action of its own comes last."""
+
+        def rank(name: str) -> tuple[bool, bool, bool]:
+            fields = self._made[name]
+            legendary = fields.get("cost", "").partition(":")[0] == "legendary"
+            return legendary, "bonus_action" in fields, not plain(name).startswith("multiattack")
+
+        return {name: self._made[name] for name in sorted(self._made, key=rank)} | self._riders
+
+    def _read(self, printed: str) -> Reading | None:
+        text = plain(printed[:LONGEST_NOTE])
+        if "hit:" in text:
+            return read_attack(text, magic_weapons=self._magic_weapons)
+        return read_save(text) if "dc " in text else read_healing(text)
+
+    def _add_single(self, feature: Feature) -> bool:
+        title = read_title(feature.name)
+        if _CHOICE.match(feature.text):
+            self._add_options(feature, title)
+        elif reading := self._read(feature.text):
+            self._add(feature, title, reading)
+        else:
+            return False
+        return True
+
+    def _add_options(self, feature: Feature, title: Title) -> None:
+        """Several breaths, of which the first holds the counter for all."""
+        _, *pieces = _OPTION.split(feature.text[:LONGEST_NOTE])
+        if not pieces or feature.section != "action":
+            self.left_as_text.append(title.name)
+            return
+        limits = title.limits
+        for printed, text in zip(pieces[::2], pieces[1::2], strict=True):
+            option = title._replace(name=read_title(printed).name, limits=limits)
+            name = self._add(feature, option, self._read(text))
+            if name and limits and "cost" not in limits:
+                limits = {"cost": track_name(name)}
+
+    def _add_routine(self, feature: Feature, singles: dict[str, Typed]) -> None:
+        title, text = read_title(feature.name), plain(feature.text[:LONGEST_NOTE])
+        is_multiattack = plain(title.name).startswith("multiattack")
+        # Elsewhere such words are the lesser part of something else, as in swallowing.
+        may_be_routine = is_multiattack or feature.section == "legendary action"
+        reading = read_routine(text, singles) if may_be_routine and feature.section != "bonus action" else None
+        self._add(feature, title, reading)
+
+    def _add(self, feature: Feature, title: Title, reading: Reading | None) -> str | None:
+        """The name that it is given, if it is played."""
+        has_room = len(self._made) + len(self._riders) + 2 <= MOST_ENTRIES
+        if not (reading and has_room and reading.whole and title.whole):
+            self.left_as_text.append(title.name)
+        if not (reading and has_room):
+            return None
+        name, fields = title.name, reading.fields | title.limits
+        if feature.section == "bonus action":
+            fields["bonus_action"] = "yes"
+        if feature.section == "legendary action":
+            fields["cost"] = "legendary" if title.legendary_cost == 1 else f"legendary:{title.legendary_cost}"
+            if track_name(name) in self._taken:
+                name = f"Legendary {name}"
+        name = self._claim(name)
+        if reading.rider:
+            fields["then"] = self._claim(f"{name} Rider")
+            self._riders[fields["then"]] = reading.rider
+        self._made[name] = fields
+        return name
+
+    def _claim(self, wanted: str) -> str:
+        name, number = wanted, 1
+        while track_name(name) in self._taken:
+            number += 1
+            name = f"{wanted} {number}"
+        self._taken.add(track_name(name))
+        return name

@@ -1,0 +1,86 @@
+"""Features that roll to hit, and those that heal."""
+
+import re
+
+from rules.model.damage import MOST_PARTS
+from tracker.exchange.blocks.inflictions import take_condition, take_victim
+from tracker.exchange.blocks.model import Typed
+from tracker.exchange.blocks.saves import take_save
+from tracker.exchange.blocks.wording import (
+    AMOUNT,
+    DAMAGE,
+    Reading,
+    Words,
+    take_damage,
+    take_further_damage,
+    typed_amount,
+)
+
+_ROLL = re.compile(
+    r"(?P<reach>melee or ranged|melee|ranged) (?P<kind>weapon |spell )?attack(?: roll)?[:.]? ?"
+    r"(?P<bonus>[+-] ?\d\d?)(?!\w| ?\+| plus)(?: to hit)?(?P<aim>[^:]{0,200}?)\bhit: ?"
+)
+_PLAIN_AIM = re.compile(r"(?:[ ,./\d]|reach|ranged?|feet|ft|or|and|one|target|creature)*")
+_IN_MELEE = re.compile(rf"({DAMAGE}) in melee,? or {DAMAGE} at range")
+_OTHER_DAMAGE = rf",? (?:or )?{DAMAGE}(?: plus {DAMAGE})?"
+_TWO_HANDED = re.compile(
+    rf"{_OTHER_DAMAGE} (?:if|when) (?:used|wielded) (?:with|in) two hands(?: to make a melee attack| in melee)?"
+)
+_SOMETIMES = re.compile(rf",? or {DAMAGE}(?: plus {DAMAGE})? (?:if|when|while|with|in) (?:(?! plus )[^,.]){{1,100}}")
+_JOINT = re.compile(r"[,;]? and |\. ")
+_HEALING = re.compile(rf"(?:[^.]{{1,80}}\. )?the [\w -]{{1,40}} regains ({AMOUNT}) hit points(?=\.|$| and )")
+
+
+def read_attack(text: str, *, magic_weapons: bool) -> Reading | None:
+    words = Words(_IN_MELEE.sub(r"\1", text) if " in melee" in text else text)
+    roll = _ROLL.search(words.text)
+    if not roll:
+        return None
+    words.at = roll.end()
+    words.in_part = roll.start() > 0 or not _PLAIN_AIM.fullmatch(roll["aim"])
+    fields = {"bonus": str(int(roll["bonus"].replace(" ", "")))}
+    if parts := _take_hit_damage(words):
+        fields["damage"] = " + ".join(parts)
+        if magic_weapons or roll["kind"] == "spell ":
+            fields["tags"] = "magical"
+    if roll["reach"] == "ranged":
+        fields["ranged"] = "yes"
+    condition, rider = _take_effect(words) if not parts or words.take(_JOINT) else ({}, {})
+    if not (parts or condition or rider):
+        return None
+    if not (parts or condition):
+        fields["damage"] = "0"  # left out, it would be the game's default
+    return Reading(fields | condition, words.all_played, rider)
+
+
+def _take_hit_damage(words: Words) -> list[str]:
+    parts = take_damage(words)
+    if not parts:
+        return []
+    two_handed, sometimes = words.take(_TWO_HANDED), words.take(_SOMETIMES)
+    if two_handed or sometimes:
+        further = take_further_damage(words)
+        if len(parts + further) <= MOST_PARTS:
+            parts += further
+        # Damage printed only after the two-handed figure may be meant for both.
+        if sometimes or (two_handed and two_handed[0].count(" damage") > len(parts)):
+            words.in_part = True
+    return parts
+
+
+def _take_effect(words: Words) -> tuple[Typed, Typed]:
+    """The condition that every hit sets, or else the save that follows."""
+    start = words.at
+    if take_victim(words) and (condition := take_condition(words)):
+        return condition, {}
+    if not (rider := take_save(words)):
+        words.at = start
+    return {}, rider
+
+
+def read_healing(text: str) -> Reading | None:
+    words = Words(text)
+    match = words.take(_HEALING)
+    if not match or re.search(r"\b(?:if|when|each|damage|dc)\b", match[0]):
+        return None
+    return Reading({"heal": typed_amount(match[1], words)}, words.all_played)

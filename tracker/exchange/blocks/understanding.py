@@ -1,0 +1,89 @@
+"""A stat block as a sheet of fifth edition. Whatever is not fully recognised stays text, and is named as such."""
+
+import re
+
+from rules.combat.sheets import MOST_ENTRIES
+from rules.text import LONGEST_NOTE, printable
+from tracker.exchange.blocks.actions import Actions
+from tracker.exchange.blocks.figures import read_figures
+from tracker.exchange.blocks.model import Feature, Section, StatBlock, Understood
+from tracker.exchange.blocks.titles import read_title
+from tracker.exchange.blocks.traits import makes_weapons_magical, read_reaction, read_trait
+from tracker.exchange.blocks.wording import plain
+
+_USUAL_LEGENDARY = "3"
+_LEGENDARY_COUNT = re.compile(r"(?:can take|uses:) ([1-9]|one|two|three|four|five)\b")
+_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
+_MOST_TRAITS = 100
+
+
+def understand(block: StatBlock) -> Understood:
+    sheet = Understood(block.name)
+    read_figures(block, sheet)
+    traits = _in_sections(block, "trait")
+    _read_traits(traits, sheet)
+    actions = Actions(
+        _in_sections(block, "action", "bonus action", "legendary action"),
+        magic_weapons=any(makes_weapons_magical(plain(each.text)) for each in traits if "magical" in each.text),
+    )
+    sheet.abilities = actions.abilities
+    sheet.left_as_text += actions.left_as_text
+    if _in_sections(block, "legendary action"):
+        count = _LEGENDARY_COUNT.search(plain(block.legendary_intro))
+        sheet.stats["legendary"] = _NUMBERS.get(count[1], count[1]) if count else _USUAL_LEGENDARY
+    _read_reactions(_in_sections(block, "reaction"), sheet)
+    sheet.left_as_text += [read_title(each.name).name for each in _in_sections(block, "lair action")]
+    sheet.stats["text"] = _text(block, sheet.left_as_text)
+    sheet.stats = {name: value for name, value in sheet.stats.items() if value}
+    sheet.left_as_text = list(dict.fromkeys(sheet.left_as_text))
+    return sheet
+
+
+def _in_sections(block: StatBlock, *sections: Section) -> list[Feature]:
+    return [each for each in block.features if each.section in sections]
+
+
+def _read_traits(traits: list[Feature], sheet: Understood) -> None:
+    names = []
+    for trait in traits:
+        name = read_title(trait.name).name
+        reading = read_trait(trait, name)
+        if reading:
+            sheet.stats |= reading.fields
+        if not (reading and reading.fields):
+            names.append(name)
+        if not (reading and reading.whole):
+            sheet.left_as_text.append(name)
+    sheet.stats["traits"] = ",".join(dict.fromkeys(names[:_MOST_TRAITS]))
+
+
+def _read_reactions(reactions: list[Feature], sheet: Understood) -> None:
+    for reaction in reactions:
+        title, reading = read_title(reaction.name), read_reaction(plain(reaction.text))
+        if reading and not title.limits and len(sheet.reactions) < MOST_ENTRIES:
+            sheet.reactions[title.name] = reading.fields
+        if not (title.name in sheet.reactions and reading and reading.whole and title.whole):
+            sheet.left_as_text.append(title.name)
+
+
+def _text(block: StatBlock, left_as_text: list[str]) -> str:
+    figures = {
+        "Armor Class": block.ac,
+        "Hit Points": block.hp,
+        "Resistances": block.resistances,
+        "Immunities": block.immunities,
+        "Vulnerabilities": block.vulnerabilities,
+        "Condition Immunities": block.condition_immunities,
+    }
+    lines = {label: line for label, line in figures.items() if label in left_as_text}
+    if not block.ac.strip().isdigit():  # it names the armor, or another figure
+        lines["Armor Class"] = block.ac
+    paragraphs = [f"{label}: {line}" for label, line in (lines | block.other).items() if line]
+    section = "trait"
+    for feature in block.features:
+        if feature.section != section:
+            section = feature.section
+            intro = block.legendary_intro if section == "legendary action" else ""
+            paragraphs.append(f"{section.capitalize()}s: {intro}")
+        paragraphs.append(f"{feature.name.rstrip('.')}. {feature.text}")
+    return " ".join(printable(" ¶ ".join(paragraphs)).split())[:LONGEST_NOTE].rstrip()
