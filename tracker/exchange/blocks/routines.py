@@ -10,7 +10,7 @@ _MOST_PARTS = 20
 _COUNTS = {"a": 1, "an": 1, "once": 1, "twice": 2} | {
     word: count for count, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)
 }
-_COUNT = rf"(?P<count>{'|'.join(_COUNTS)}|[1-9])"
+_COUNT = rf"(?P<count>{'|'.join(_COUNTS)}|[1-9])\b"
 _ITS = r"(?:(?:its|his|her|their|the|an?) )?"
 _NOT_A_NAME = r"(?:and|or|attacks?|in|if|against|twice|once|to|with|on|but|melee|ranged|weapon)\b"
 _NAME_WORD = rf"(?!{_NOT_A_NAME})[\w'-]+"
@@ -39,7 +39,7 @@ _AND = re.compile(r",? and |, (?!or )")
 _ALTERNATIVE = re.compile(r",? or [^.]*")
 _ONLY_ONE = re.compile(r", only one of which can be ([^.]{1,60})")
 _DIFFERENT = re.compile(r", each (?:one )?with a different weapon")
-_ENDS_WELL = re.compile(r"\.|$|, | and | or | against ")
+_ENDS_WELL = re.compile(r"\.|$|, | (?:and|or|against)\b")
 
 
 def read_routine(text: str, abilities: Mapping[str, Typed]) -> Reading | None:
