@@ -7,7 +7,7 @@ from rules.engine import events
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.errors import Refusal, listed
-from rules.model.effects import check_sense
+from rules.model.effects import check_sense, effect_of
 from rules.model.encounter import Combatant, Condition, Fight, Timer
 from rules.model.entries import Entry
 from rules.model.profile import profile
@@ -47,15 +47,19 @@ def inflicted_by(fight: Fight, owners: Iterable[Combatant]) -> list[Entry]:
 def impose(play: Play, who: Combatant, entry: Entry, timer: Timer | None = None, source: int | None = None) -> None:
     """It replaces the one from the same source, or without a source all of its name."""
     defined = definition(play.fight, entry.name)
-    condition = Condition(entry.name, (defined.fields if defined else {}) | entry.fields, timer, source)
-    if entry.fields:
-        check_sense(play.fight.game, condition.entry)
     others = tuple(
         each for each in who.conditions if each.name != entry.name or each.summons or source not in (None, each.source)
     )
+    fields = (defined.fields if defined else {}) | entry.fields
+    replaced = [each for each in who.conditions if each not in others]
+    if replaced and "hidden" not in entry.fields and all(effect_of(play.fight.game, each).hidden for each in replaced):
+        fields["hidden"] = True  # a new timer must not give a secret away
+    condition = Condition(entry.name, fields, timer, source)
+    if entry.fields:
+        check_sense(play.fight.game, condition.entry)
     if len(others) >= MOST_CONDITIONS:
         raise Refusal(f"{who.name} has {MOST_CONDITIONS} conditions already; clear one first.")
-    play.tell(events.ConditionChanged, who, "replaced" if len(others) < len(who.conditions) else "began", condition)
+    play.tell(events.ConditionChanged, who, "replaced" if replaced else "began", condition)
     who.conditions = (*others, condition)
 
 

@@ -38,7 +38,7 @@ def heal_and_hurt(play: Play, who: Combatant, at: Literal["start", "end"]) -> No
             dice = [part.dice for part in effect.damage.parts]
             rolls = damage.roll_parts(play, who, effect.damage, dice, {}, cause=effect.name)
             harm = damage.harm_from(play, nobody(), who, effect.damage, rolls, [roll.total for roll in rolls])
-            damage.land(play, damage.settled(play, harm))
+            damage.land(play, damage.settled(play, harm._replace(secret=effect.hidden)))
 
 
 def try_to_shake_off(play: Play, who: Combatant) -> None:

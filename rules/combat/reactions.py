@@ -65,6 +65,8 @@ class _RaiseDefense(_Written[Strike]):
         self._tell(play, owner, moment)
         raises, target = self.reaction.raises, moment.target
         if self.reaction.lasts:
+            if owner.secret and "hidden" not in play.fight.game.defense_by_name:  # its name would give them away
+                raises = raises | {"hidden": True}
             conditions.impose(play, target, Entry(self.name.lower(), raises), Timer(target.id, turns=1), owner.id)
         else:
             moment = moment._replace(raised=(*moment.raised, *((name, exact(n)) for name, n in raises.items())))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rules.combat import conditions, timers
 from rules.engine.play import Play
 from rules.errors import Refusal
+from rules.model.effects import read_effect
 from rules.model.encounter import Combatant, Fight, Timer
 from rules.model.entries import Entry
 from rules.model.fields import Field, Kind, by_name, changed, choice
@@ -63,15 +64,23 @@ def _clear(play: Play, order: Clear) -> None:
 
 def _define(play: Play, order: DefineEffect) -> None:
     check_typed_damage(play, order.fields)
-    conditions.define(play, Entry(fold(clean_name(order.name)), changed({}, order.fields)))
+    name = fold(clean_name(order.name))
+    old = conditions.definition(play.fight, name)
+    kept = {"hidden": True} if old and read_effect(play.fight.game, old).hidden else {}
+    conditions.define(play, Entry(name, changed(kept, order.fields)))
+
+
+def _described(scope: Scope, effect: Entry) -> str:
+    return f"{effect.name}: {describing.effect(scope.fight.game, effect) or 'does nothing'}"
 
 
 def _list_effects(scope: Scope, args: Args) -> str | None:
-    if args["name"]:
-        return None
+    if name := fold(args["name"] or ""):
+        known = None if args["fields"] else scope.effects.get(name) or scope.library.effect(name)
+        return _described(scope, known) if known else None
     if args["fields"]:
         raise Refusal("That lacks the effect's name; type effect NAME, then its fields.")
-    lines = [f"{each.name}: {describing.effect(scope.fight.game, each)}" for each in scope.effects.values()]
+    lines = [_described(scope, each) for each in scope.effects.values()]
     return "\n".join(lines) or "No effect is defined yet; type effect NAME, then its fields."
 
 
@@ -108,7 +117,7 @@ def commands(game: Game) -> list[Command]:
         ),
         Command(
             "effect NAME [field=value…]",
-            "Define what a condition does in this fight; alone, list the effects",
+            "Define what a condition does in this fight; without fields, show it, or list them all",
             _define,
             (Text("name", "a name", optional=True, suggest=lambda scope, start: scope.condition_names),),
             game.effect_fields,

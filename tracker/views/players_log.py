@@ -49,7 +49,7 @@ def _of_anyone(fight: Fight, event: events.Event) -> str:
 def _of_the_party(event: events.Event) -> str:
     match event:
         case events.Damaged(who, harm):
-            return f"{who.alias} takes {amounts(harm)}"
+            return f"{who.alias} takes {harm.total if harm.secret else amounts(harm)}"
         case events.Healed(who, amount):
             return f"{who.alias} regains {amount}"
         case events.GotTemporaryHp(who, amount):
