@@ -12,7 +12,7 @@ from rules.engine.rules import rules_of
 from rules.errors import quoted
 from rules.model import levels
 from rules.model.abilities import Damage
-from rules.model.damage import covers, resisted_type
+from rules.model.damage import COMMON_TYPES, covers, excepted_tags, resisted_type
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant, nobody
 from rules.model.profile import profile
@@ -153,13 +153,25 @@ def deal(play: Play, targets: Sequence[Combatant], damage: Damage, half: bool, r
         land(play, settled(play, harm._replace(halvings=int(half), raw=raw)))
 
 
-def check_spelling(play: Play, typed: Iterable[str]) -> None:
-    """A mistyped type would pass a resistance by without a word."""
+def check_spelling(play: Play, typed: Iterable[str], tags: Sequence[str] = ()) -> None:
+    """A mistyped type or tag would pass a resistance by, or be stopped by one, without a word."""
     types = set(filter(None, typed))
-    if not types:
+    if not types and not tags:
         return
-    lists = (_entries(play, who, name) for who in play.fight.combatants for name in _LISTS)
-    known = {resisted_type(entry) for entries in lists for entry in entries}
-    for damage_type in sorted(types - known):
-        if meant := next((each for each in sorted(known) if one_slip_apart(damage_type, each)), None):
-            play.forbid(f"{quoted(damage_type)} looks like a slip for {meant}, which matters to someone here")
+    everyone = play.fight.combatants
+    entries = {entry for who in everyone for name in _LISTS for entry in _entries(play, who, name)}
+    known_types = set(map(resisted_type, entries))
+    known_types.update(*(effect.unless for who in everyone for effect in effects_on(play.fight.game, who)))
+    known_tags = {tag for entry in entries for tag in excepted_tags(entry)}
+    for damage_type in sorted(types - known_types):
+        forbid_slip(play, damage_type, [each for each in known_types if one_slip_apart(damage_type, each)])
+    for tag in sorted(set(tags) - known_tags):
+        if tag in known_types or tag in COMMON_TYPES:
+            play.forbid(f"{quoted(tag)} is a damage type, which needs an amount of its own, as in 7 slashing + 3 fire")
+        meant = [each for each in known_tags | known_types if one_slip_apart(tag, each)]
+        forbid_slip(play, tag, meant or [each for each in known_tags if len(tag) > 3 and each.startswith(tag)])
+
+
+def forbid_slip(play: Play, typed: str, meant: Sequence[str]) -> None:
+    if meant:
+        play.forbid(f"{quoted(typed)} looks like a slip for {min(meant)}, which matters to someone here")

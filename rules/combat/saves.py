@@ -1,6 +1,6 @@
 """Saving throws."""
 
-from rules.combat import bonuses
+from rules.combat import bonuses, damage
 from rules.engine import events
 from rules.engine.moments import NO_EDGE, Edge
 from rules.engine.play import Play
@@ -10,6 +10,8 @@ from rules.model import figures
 from rules.model.abilities import Save
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant
+from rules.model.profile import profile
+from rules.text import one_slip_apart
 
 
 def succeeds(
@@ -37,3 +39,17 @@ def succeeds(
     passed = roll.reaches(save.dc)
     play.tell(events.Saved, who, save, roll, passed, secret)
     return passed
+
+
+def check_spelling(play: Play, name: str) -> None:
+    """A mistyped save would be rolled without its bonus."""
+    fight, rules = play.fight, rules_of(play.fight)
+    if name in rules.save_names:
+        return
+    known = {given for who in fight.combatants for given in profile(rules, who.sheet).saves}
+    for each in rules.save_names:
+        if any(rules.save_bonus(fight, who, each) is not None for who in fight.combatants):
+            known.add(each)
+    if not any(figures.same_save(name, each) for each in known):
+        meant = [each for each in known if one_slip_apart(name, each) or one_slip_apart(name, each[:3])]
+        damage.forbid_slip(play, name, meant)

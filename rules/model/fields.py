@@ -8,7 +8,7 @@ from typing import Any
 
 from rules.dice.expressions import parse_dice
 from rules.errors import Refusal, listed, quoted
-from rules.model.damage import damage_text, damage_word, parse_damage, parse_resistances
+from rules.model.damage import damage_text, damage_word, damage_words, parse_damage, parse_resistances
 from rules.model.tracks import track_name
 from rules.numbers import Number, parse_number, parse_whole, stored
 from rules.text import clean, clean_name, fold
@@ -82,7 +82,9 @@ class Field:
                 return fold(text) in _YES
             case Kind.CHOICE | Kind.WORD | Kind.DAMAGE_WORD:
                 return self._word(text)
-            case Kind.WORDS | Kind.DAMAGE_WORDS:
+            case Kind.DAMAGE_WORDS:
+                return list(dict.fromkeys(damage_words(text))) or None
+            case Kind.WORDS:
                 words = (self._word(word) for word in re.split("[,;+]", text) if word.strip())
                 return list(dict.fromkeys(words)) or None
             case Kind.RESISTANCES:
@@ -112,12 +114,12 @@ class Field:
                 return isinstance(value, str) and damage_text(parse_damage(value)) == value
             case Kind.WORD | Kind.DAMAGE_WORD:
                 return _is_word(value)
-            case Kind.RESISTANCES:
+            case Kind.RESISTANCES | Kind.DAMAGE_WORDS:
                 return isinstance(value, list) and bool(value) and all(map(_is_word, value))
         return value is not None and repr(self.parse(written(value))) == repr(value)
 
     def _word(self, text: str) -> str:
-        word = damage_word(text) if self.kind in (Kind.DAMAGE_WORD, Kind.DAMAGE_WORDS) else fold(clean_name(text))
+        word = damage_word(text) if self.kind is Kind.DAMAGE_WORD else fold(clean_name(text))
         word = self.synonyms.get(word, word)
         if not self.choices or word in self.choices:
             return word
@@ -149,7 +151,9 @@ def split_saves(entries: Iterable[str]) -> dict[str, int]:
     for entry in filter(None, map(str.strip, entries)):
         if not (match := _SAVE.fullmatch(entry)):
             raise Refusal(f"{quoted(entry)} is not a save with its bonus; type something like saves=dex:2,con:5.")
-        bonuses[fold(clean_name(match[1]))] = parse_whole(match[2])
+        if (name := fold(clean_name(match[1]))) in bonuses:
+            raise Refusal(f"The save {name} is given twice; give it once.")
+        bonuses[name] = parse_whole(match[2])
     return bonuses
 
 

@@ -138,7 +138,7 @@ def test_a_number_after_of_is_the_rounds_unless_it_is_part_of_the_name(read):
     ("line", "says"),
     [
         ("damage orc 5 type=slashing,fire", "one word"),
-        ('set orc resist="slashing from silver"', "one word"),
+        ('set orc resist="slashing from silver"', "not a list of types"),
         ('set orc resist="slashing unless magical, fire"', "put a ; before"),
         ("condition orc odd damage=-10", "0 or more"),
         ("condition orc odd damage=1d4-10", "0 or more"),

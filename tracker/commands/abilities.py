@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.combat import actions, damage, sheets
+from rules.combat import actions, damage, saves, sheets
 from rules.engine.moments import Edge
 from rules.engine.play import Play
 from rules.errors import Refusal, quoted
@@ -26,6 +26,11 @@ from tracker.language.words import Word, joined
 
 _EDGE_FLAGS = by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two"))
 _REACTION = by_name(flag("reaction", "also pays one of its user's reactions"))
+# These follow an amount as a type would, but are meant to change it.
+_NOT_TYPES = {
+    **dict.fromkeys(("half", "halved"), "to halve it after a save or a miss, type saved=half or miss=half"),
+    **dict.fromkeys(("crit", "critical", "double", "doubled"), "type the whole amount, with any extra dice"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +62,15 @@ def check_typed_damage(play: Play, values: Values) -> None:
     ]
     if values.get("type") and values.get("damage") and parts[0].type not in ("", values["type"]):
         raise Refusal(f"type={values['type']} makes no sense with {parts[0].type} damage; give the type once.")
-    damage.check_spelling(play, [values.get("type") or "", *(part.type for part in parts)])
+    # A rules file may have a number or a flag under one of these names.
+    tags, unless = (words if isinstance(words := values.get(name), list) else [] for name in ("tags", "unless"))
+    types = [part.type for part in parts]
+    for word in (*types, *tags):
+        if word in _NOT_TYPES:
+            raise Refusal(f"{quoted(word)} is not a damage type or a tag; {_NOT_TYPES[word]}.")
+    damage.check_spelling(play, [values.get("type") or "", *types, *unless], tags)
+    if isinstance(save := values.get("save"), str):
+        saves.check_spelling(play, save)
 
 
 def _edge(values: Values) -> Edge:
@@ -116,7 +129,7 @@ def _use(play: Play, order: Use) -> None:
 
 def _save(play: Play, order: CallForSave) -> None:
     ((source, ability),), targets, edge = plan(play.fight, order)
-    check_typed_damage(play, order.fields)
+    check_typed_damage(play, {**order.fields, "save": order.name})
     actions.call_for_save(play, source, ability, targets, edge)
 
 

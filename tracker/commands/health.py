@@ -9,8 +9,8 @@ from rules.dice.expressions import parse_dice
 from rules.engine.play import Play
 from rules.errors import Refusal, quoted
 from rules.model.abilities import Damage, pool_hit
-from rules.model.damage import COMMON_TYPES, damage_text, parse_tagged_damage, typed_as
-from rules.model.fields import by_name, flag
+from rules.model.damage import COMMON_TAGS, COMMON_TYPES, damage_text, parse_tagged_damage, typed_as
+from rules.model.fields import Kind, by_name, flag
 from rules.model.game import Game
 from rules.model.profile import profile
 from rules.model.tracks import track_name
@@ -43,7 +43,8 @@ class Rest(OnSome):
 
 def _damage(play: Play, order: ByAmount) -> None:
     values, (parts, tags) = order.fields, parse_tagged_damage(order.amount)
-    check_typed_damage(play, {"damage": damage_text(parts), "type": values.get("type")})
+    tags = (*tags, *(values.get("tags") or ()))
+    check_typed_damage(play, {"damage": damage_text(parts), "type": values.get("type"), "tags": list(tags)})
     dealt = Damage(typed_as(parts, values.get("type")), frozenset(tags), to=pool_hit(values))
     damage.deal(play, order.targets(play), dealt, bool(values.get("half")), bool(values.get("raw")))
 
@@ -91,8 +92,9 @@ class _DamageAmount(Amount):
         return joined(words) if tags else damage_text(parts), EXACT if parts[0].dice.terms else 0
 
     def claims(self, previous: Word, word: Word) -> bool:
-        """Right after an amount, force is the type of damage."""
-        return word.keyword == "force" and previous.keyword[-1:].isdigit()
+        """Where no type has come since the amount, force is the type of damage."""
+        before = previous.keyword
+        return word.keyword == "force" and (before[-1:].isdigit() or before in ("of", "points", *COMMON_TAGS))
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         before, _, last = start.rpartition(" ")
@@ -123,13 +125,14 @@ class _Track(Slot):
 
 
 def commands(game: Game) -> list[Command]:
+    tags = [each for each in [game.ability_fields["tags"]] if each.kind is Kind.DAMAGE_WORDS]
     return [
         Command(
             "damage WHO AMOUNT [TYPE [TAG…]] [+ AMOUNT TYPE…] [half] [raw]",
             "Deal damage",
             _damage,
             (Who(), _DamageAmount()),
-            by_name(game.ability_fields["type"], *game.damage_fields) | _FLAGS,
+            by_name(game.ability_fields["type"], *tags, *game.damage_fields) | _FLAGS,
             flags_anywhere=True,
         ),
         Command("heal WHO AMOUNT|full", "Restore hit points, up to the maximum", _heal, (Who(), _HealingAmount())),

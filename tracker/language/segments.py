@@ -135,7 +135,11 @@ def _continues(field: Field, value: list[Word], word: Word, flags: Sequence[str]
     last = value[-1]
     if field.kind in _SEVERAL_WORDS and (field.kind is not Kind.TEXT or not last.quoted):
         return True
-    if field.kind is Kind.RESISTANCES and {last.keyword, word.keyword} & {"unless", "or"}:
+    if field.kind in (Kind.RESISTANCES, Kind.DAMAGE_WORDS) and {last.keyword, word.keyword} & {
+        "unless",
+        "except",
+        "or",
+    }:
         return True
     if field.kind is Kind.DAMAGE and last.keyword[-1:].isdigit() and word.keyword.isalpha():  # its type
         return not any(one_slip_apart(word.keyword, flag) for flag in flags)
