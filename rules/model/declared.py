@@ -4,6 +4,7 @@ from rules.model.fields import Field, Kind, choice, flag, whole
 
 REFILLS = ("turn", "round", "fight", "short", "long", "never")
 _EDGES = ("adv", "dis")
+_D6_RANGES = {f"{low}{dash}6": str(low) for low in range(1, 7) for dash in "-–"}  # as stat blocks print them
 
 _TYPE = Field("type", Kind.DAMAGE_WORD, "damage type, such as fire")
 _RESISTANCES = (
@@ -50,7 +51,13 @@ RARER_ABILITY_FIELDS = (
     Field("parts", Kind.NAMES, "abilities made in turn as one action, such as Bite,Claw,Claw"),
     whole("uses", "the size of a counter of its own", None, least=1),
     choice("refill", "when its uses come back", REFILLS, "long"),
-    whole("recharge", "one use, back on this or more on a d6 as its owner's turn starts", None, least=1),
+    Field(
+        "recharge",
+        Kind.WHOLE,
+        "one use, back on this or more on a d6 as its owner's turn starts",
+        synonyms=_D6_RANGES,
+        least=1,
+    ),
     _COST,
     whole("targets", "how many an area usually catches, for forecasts and advice", None, least=1),
 )

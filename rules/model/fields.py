@@ -65,6 +65,7 @@ class Field:
             return None
         match self.kind:
             case Kind.WHOLE | Kind.DECIMAL:
+                text = self.synonyms.get(text, text)
                 number = parse_whole(text) if self.kind is Kind.WHOLE else parse_number(text)
                 self._require_least(number, self.least, text)
                 return stored(number)

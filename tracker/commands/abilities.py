@@ -10,7 +10,7 @@ from rules.engine.moments import Edge
 from rules.engine.play import Play
 from rules.errors import Refusal, quoted
 from rules.model.abilities import Ability
-from rules.model.damage import parse_damage
+from rules.model.damage import COMMON_TYPES, parse_damage
 from rules.model.encounter import Combatant, Fight, nobody
 from rules.model.entries import Entry
 from rules.model.fields import Fields, Values, by_name, changed, flag
@@ -21,11 +21,19 @@ from rules.text import clean_name, fold
 from tracker.commands.orders import Ids, OnSome, named, only
 from tracker.language.command import Command
 from tracker.language.lookup import EXACT, Scope, pick
+from tracker.language.phrases import Phrase
 from tracker.language.slots import Args, Reading, Slot, Who
 from tracker.language.words import Word, joined
 
 _EDGE_FLAGS = by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two"))
 _REACTION = by_name(flag("reaction", "also pays one of its user's reactions"))
+_EDGE_PHRASE = Phrase(r"(?:with|at) (adv|dis)(?:antage|advantage)?", r"\1")
+_SAVE_PHRASES = (
+    _EDGE_PHRASE,
+    Phrase(r"dc[ =]([0-9]+)", r"\1"),
+    Phrase(rf"([0-9]+) ([0-9]+d[0-9]\S*|[0-9]+ (?:{'|'.join(COMMON_TYPES)}))", r"\1 damage=\2"),
+    Phrase(r"[0-9]+ ([+-][0-9]+)", r"A save takes no \1; take it off the DC, or set a condition with saves=\1.", True),
+)
 # These follow an amount as a type would, but are meant to change it.
 _NOT_TYPES = {
     **dict.fromkeys(("half", "halved"), "to halve it after a save or a miss, type saved=half or miss=half"),
@@ -198,6 +206,7 @@ def commands(game: Game) -> list[Command]:
             (targets,),
             fields,
             clauses={"by": users, "with": _Abilities()},
+            phrases=(_EDGE_PHRASE,),
             patterns=bonus,
         ),
         Command(
@@ -207,6 +216,7 @@ def commands(game: Game) -> list[Command]:
             (_Abilities(),),
             fields,
             clauses={"by": users, "on": targets},
+            phrases=(_EDGE_PHRASE,),
             patterns=bonus,
         ),
         Command(
@@ -216,5 +226,6 @@ def commands(game: Game) -> list[Command]:
             (targets, _SaveName(), _Dc()),
             {name: each for name, each in game.ability_fields.items() if name not in not_for_a_save} | _EDGE_FLAGS,
             clauses={"by": Who("by", "its source", optional=False, single=True)},
+            phrases=_SAVE_PHRASES,
         ),
     ]

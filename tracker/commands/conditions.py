@@ -11,11 +11,13 @@ from rules.model.encounter import Combatant, Fight, Timer
 from rules.model.entries import Entry
 from rules.model.fields import Field, Kind, by_name, changed, choice
 from rules.model.game import Game
+from rules.numbers import NUMBER
 from rules.text import clean_name, fold
 from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, OnSome, Plain, one_named, only
 from tracker.language.command import Command
 from tracker.language.lookup import EXACT, Scope
+from tracker.language.phrases import Phrase
 from tracker.language.slots import Args, Count, NewName, OneOf, Reading, Text, Who
 from tracker.language.words import Word
 from tracker.views import describing
@@ -24,6 +26,11 @@ _TIMER_AND_SOURCE = by_name(
     choice("until", "ends as a turn starts or ends", ("start", "end")),
     Field("of", Kind.WHO, "whose turn that is"),
     Field("by", Kind.WHO, "its source; the same name from another stands beside it"),
+)
+_TIMER_PHRASES = (
+    Phrase(r"([0-9]+) rounds?", r"\1"),
+    Phrase(r"for ([0-9]+)", r"\1"),
+    Phrase(r"until (start|end)", r"until=\1"),
 )
 
 
@@ -88,6 +95,21 @@ def _borne(scope: Scope, args: Args) -> Iterable[str]:
     return (name for who in scope.combatants(args.get("who")) for name in conditions.names_on(scope.fight, who))
 
 
+class _ConditionName(NewName):
+    def swallowed(self, scope: Scope, words: Sequence[Word]) -> str | None:
+        if advice := super().swallowed(scope, words):
+            return advice
+        for index, word in enumerate(words[1:], 1):
+            rest = words[index + 1 :]
+            if word.keyword in ("by", "from") and (not rest or scope.names_someone(rest)):
+                return "for its source, type by=WHO"
+            if word.keyword == "until":
+                return "to end it, type until=start, until=end, or a save such as save=con dc=12"
+            if NUMBER.fullmatch(word.keyword):
+                return "type its rounds as a plain number after the name"
+        return "set conditions one at a time" if any("," in word.keyword for word in words) else None
+
+
 class _BorneOrAll(OneOf):
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
         if [word.keyword for word in words] == ["all"] and "all" not in self.names(scope, args):
@@ -99,7 +121,9 @@ class _BorneOrAll(OneOf):
 
 
 def commands(game: Game) -> list[Command]:
-    name = NewName("name", "a condition", known=lambda scope, args: scope.condition_names, then_number=True)
+    name = _ConditionName(
+        "name", "a condition", known=lambda scope, args: scope.condition_names, then_number=True, has_damage=True
+    )
     return [
         Command(
             "condition WHO NAME [ROUNDS] [until=start|end] [of=WHO] [by=WHO] [field=value…]",
@@ -107,6 +131,7 @@ def commands(game: Game) -> list[Command]:
             _condition,
             (Who(), name, Count()),
             _TIMER_AND_SOURCE | game.effect_fields,
+            phrases=_TIMER_PHRASES,
             flags_anywhere=True,
         ),
         Command(

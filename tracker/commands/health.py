@@ -19,6 +19,7 @@ from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import OnSome, on_those_who_can
 from tracker.language.command import Command
 from tracker.language.lookup import EXACT, Scope, pick
+from tracker.language.phrases import Phrase
 from tracker.language.slots import Amount, Args, Count, Keyword, Reading, Slot, Who
 from tracker.language.words import Word, joined
 
@@ -117,7 +118,9 @@ class _Track(Slot):
     optional: bool = True
 
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
-        return pick(track_name(joined(words)), self.candidates(scope, args, ""), "a pool or counter of theirs")
+        name, rank = pick(track_name(joined(words)), self.candidates(scope, args, ""), "a pool or counter of theirs")
+        # The whole of `Level 1` beats its start and a count.
+        return name, rank * len(words) if rank == EXACT else rank
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         owners = scope.combatants(args.get("who"))
@@ -145,5 +148,6 @@ def commands(game: Game) -> list[Command]:
             "Refill what comes back after a short rest, or without short after a long one",
             _rest,
             (Who(), Keyword("length", words=("short", "long"))),
+            phrases=(Phrase("(short|long) rest", r"\1"),),
         ),
     ]

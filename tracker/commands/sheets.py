@@ -106,8 +106,8 @@ def _on_their_sheets(*shelves: str) -> Names:
 
 
 def commands(game: Game) -> list[Command]:
-    ability = (Who(), NewName("name", "the ability's name", known=_on_their_sheets("attacks")))
-    counter = NewName("name", "the counter's name", known=_on_their_sheets("counters"), then_number=True)
+    ability = (Who(), NewName("name", "the ability's name", known=_on_their_sheets("attacks"), has_damage=True))
+    counter = NewName("name", "the counter's name", known=_on_their_sheets("counters"))
     theirs = OneOf("name", "an ability", names=_on_their_sheets(*sheets.SHELVES), what="on their sheet")
     return [
         Command(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_type_hints
 from rules.engine.play import Play
 from rules.model.fields import Fields, Kind
 from tracker.language.lookup import Scope
+from tracker.language.phrases import Phrase
 from tracker.language.slots import Args, Slot
 from tracker.record.documents import Codec
 
@@ -24,6 +25,7 @@ class Command:
     fields: Fields = field(default_factory=dict)
     clauses: Mapping[str, Slot] = field(default_factory=dict)  # by the keyword that leads each in; read in order
     patterns: Mapping[str, re.Pattern[str]] = field(default_factory=dict)  # words such as x3, with one group
+    phrases: tuple[Phrase, ...] = ()  # reworded in this order, before the line is read
     prepare: Callable[[Scope, Args], None] | None = None  # copies what lies outside the fight into the args
     tell: Callable[[Scope, Args], str | None] | None = None
     late_flags: tuple[str, ...] = ()  # flags only after a field, so that `add Living Spell` is a name

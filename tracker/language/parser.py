@@ -84,6 +84,8 @@ def _read_slots_and_flags(scope: Scope, command: Command, found: Segments, known
 
 def _value(scope: Scope, command: Command, declared: Field, found: Segments) -> Any:
     words = found.values[declared.name]
+    if declared.kind is Kind.WORD and any("," in word.keyword for word in words):
+        raise Refusal(f"{declared.name} takes one name; give just one, or put it in quotes if it has a comma.")
     if declared.kind is not Kind.WHO or not words:
         return scope.value(declared, joined(words))
     try:

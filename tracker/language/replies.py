@@ -17,6 +17,8 @@ def read_answer(question: Question, text: str, mode: DiceMode, random: Callable[
     typed = text.strip().lower()
     if isinstance(question, Choice):
         fitting = [option for option in question.options if typed and option.startswith(typed)]
+        if typed == "no" and "yes" in question.options:  # only in full, since n is the key for next
+            fitting = [option for option in question.options if option != "yes"]
         if len(fitting) != 1:
             raise Refusal(
                 f"{question.who.name} has a choice to make first; type {listed([*question.options, 'cancel'])}."

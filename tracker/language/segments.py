@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cache
 
 from rules.errors import Refusal, listed, quoted
 from rules.model.fields import FIGURE_KINDS, Field, Kind
@@ -11,6 +12,7 @@ from rules.numbers import parse_whole
 from rules.text import fold, one_slip_apart
 from tracker.language.command import Command
 from tracker.language.lookup import Scope
+from tracker.language.phrases import reworded
 from tracker.language.words import Word, field_name, joined
 
 _SEVERAL_WORDS = (Kind.TEXT, Kind.ITEM, Kind.ITEMS, Kind.WHO, Kind.NAME, Kind.NAMES, Kind.COST)
@@ -37,6 +39,8 @@ class Segments:
 
 def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segments:
     found, flags = Segments(), command.flags
+    names = cache(lambda: {fold(name) for name in (*_known_names(scope), *scope.condition_names)})
+    words = reworded(words, command.phrases, names)
     words = _keep_names_whole(scope, command, _close_gaps(command, words))
     needed = 1 if command.slots and not command.slots[0].optional else 0  # so `add X1` and `add Party` keep a name
     run: list[Word] | None = found.plain  # where plain words go; None after a field, where they have no place

@@ -1,5 +1,6 @@
 """The kinds of word that can follow a command, each able to read itself and to suggest candidates."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from typing import Any
 
 from rules.dice.expressions import parse_dice
 from rules.errors import Refusal, listed, quoted
+from rules.model.damage import COMMON_TYPES
 from rules.numbers import NUMBER, parse_whole
 from rules.text import clean, clean_name, fold
 from tracker.language.lookup import EXACT, GROUPS, Scope, pick
@@ -17,6 +19,7 @@ from tracker.record.documents import ITEM
 Args = dict[str, Any]
 Reading = tuple[Any, int]  # a value, and how well the words matched
 Names = Callable[[Scope, Args], Iterable[str]]
+_DAMAGE = re.compile(rf"(?<!\S)(?:[0-9]*d[0-9]+(?:[+-][0-9]+)?(?!\S)|[0-9]+(?= (?:{'|'.join(COMMON_TYPES)})\b))")
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,7 @@ class NewName(Slot):
     lacks: str = "a name"
     known: Names = lambda scope, args: ()
     then_number: bool = False  # a number after it belongs to the next slot
+    has_damage: bool = False  # so dice among its words are meant for that field
 
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
         name = clean_name(joined(words))
@@ -123,12 +127,19 @@ class NewName(Slot):
             return name, EXACT
         if not (words[0].quoted and len(words) == 1):
             edges = [words[0], words[-1]] if self.then_number else [words[0]]
+            if advice := self.swallowed(scope, words):
+                raise Refusal(f"{quoted(name)} is more than a name; {advice}, or put the name in quotes.")
             if any(NUMBER.fullmatch(word.keyword) for word in edges):
                 raise Refusal(f"{quoted(name)} is not a name; put it in quotes if it is meant as one.")
             # Such words are more likely meant for a combatant, and must not land on the cursor's row as a name.
             if args.get("who_left_out") and (len(words) > 1 or scope.names_someone(words)):
                 raise Refusal(f"Name who it is for and then {self.lacks}, or put {quoted(name)} in quotes.")
         return name, 0
+
+    def swallowed(self, scope: Scope, words: Sequence[Word]) -> str | None:
+        """What to type instead, if some of the words are not meant as part of the name."""
+        dice = self.has_damage and _DAMAGE.search(" ".join(word.keyword for word in words))
+        return f"type damage={dice[0]}" if dice else None
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         return self.known(scope, args)
