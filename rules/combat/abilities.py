@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.combat import conditions, damage, health, saves, strikes, timers
+from rules.combat import conditions, damage, health, ongoing, saves, strikes, timers
 from rules.combat.damage import SharedRolls
 from rules.engine import events, triggers
 from rules.engine.moments import Harm, Outcome, Result, Routine, Strike, Verdict, When
@@ -199,12 +199,17 @@ def _after_damage(play: Play, strike: Strike, harm: Harm, healing: Roll | None) 
         fields = {"save": ended_by.name, "dc": ended_by.dc} if ended_by else {}
         timer = timers.for_rounds(play.fight, rounds) if rounds else None
         conditions.impose(play, target, Entry(name, fields), timer, source.id or None)
-    if ability.then is None:
+    if ability.then is None or (ability.then.is_attack and _is_finished(play, target)):
         return Result(source, target, True, dealt, healed, ability.inflict is not None)
     rider = play.table.merge(play, on_one, Strike(source, target, ability.then, depth=strike.depth))
     if rider.target is target:
         dealt, healed = dealt + rider.dealt, healed + rider.healed
     return Result(source, target, True, dealt, healed, ability.inflict is not None or rider.afflicts)
+
+
+def _is_finished(play: Play, who: Combatant) -> bool:
+    """What befalls a fallen player still matters, and so does fire on a troll that would rise."""
+    return who.down and who.side == "foe" and not ongoing.will_rise(play.fight, who)
 
 
 # Routines

@@ -332,3 +332,40 @@ def test_history_keeps_each_steps_order_and_answers(duo):
     step = next(fight.controller.ledger.history.newest_first())
     assert (step.order.verb, step.order.args) == ("attack", {"who": [2], "bonus": 1, "fields": {"damage": "1d6"}})
     assert [(each.question, each.natural) for each in step.answers] == [("attack #1 d20 + 6", 12), ("damage #1 d6", 5)]
+
+
+def test_a_save_can_come_from_nobody(duo):
+    fight = duo("reaction Ana Riposte when=hurt then=Sword; start; next")
+    assert fight.play("save Ana dex 30 damage=5 inflict=prone by nobody; 1").endswith("Ana is prone")
+    assert (fight.asks, fight["Ana"]["hp"]) == (None, 25)
+    fight.play("save Ana dex 30 damage=5; 1")
+    assert fight.asks == "riposte Ana"
+
+
+def test_nobody_is_the_source_of_their_own_save_unless_named_or_paying(duo):
+    fight = duo("counter Ana slots 1; start")
+    assert fight.play("save Ana dex 30 inflict=prone; 1").endswith("Ana is prone")
+    assert "(from Ana)" in fight.play("save Ana dex 30 inflict=dazed by Ana; 1")
+    fight.play("save all dex 30 damage=2 cost=slots; 1; 1")
+    assert fight["Ana"]["slots"] == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "asks"),
+    [
+        ("set Orc hp=5", "save Orc"),
+        ("", None),
+        ("set Orc side=party", "save Orc"),
+        ("condition Orc x heal=5", "save Orc"),
+    ],
+)
+def test_a_rider_passes_over_a_foe_who_is_down_for_good(duo, line, asks):
+    fight = duo(f"ability Ana Chill save=con dc=10 inflict=numb; set Orc hp=4; start; {line}")
+    fight.play("attack Orc then=Chill; 15")
+    assert fight.asks == asks
+
+
+def test_a_reaction_that_lowers_a_defense_needs_force(duo):
+    fight = duo()
+    assert "does not raise AC" in fight.refused("reaction Ana X when=hit ac=-5")
+    fight.play("reaction Ana X when=hit ac=-5 force")

@@ -52,7 +52,7 @@ class Use(OnSome):
 @dataclass(frozen=True, kw_only=True)
 class CallForSave(OnSome):
     fallen: Ids = ()
-    by: Ids = ()
+    by: Ids | None = None  # empty for nobody
     name: str
     dc: int
 
@@ -114,8 +114,17 @@ def _chosen(fight: Fight, who: Combatant, names: Sequence[str]) -> Ability:
     return found.repertoire.by_name[fold(names[0])] if names else found.default
 
 
+def _source(fight: Fight, order: CallForSave) -> Combatant:
+    """Unless one is named, whoever has the turn. If they must save too, it is theirs only if they pay for it."""
+    if order.by is not None:
+        return named(fight, order.by)[0] if order.by else nobody()
+    if fight.active in order.who and not order.fields.get("cost"):
+        return nobody()
+    return fight.find(fight.active) or nobody()
+
+
 def _plan_save(fight: Fight, order: CallForSave) -> Plan:
-    (source,) = named(fight, order.by) or [fight.find(fight.active) or nobody()]
+    source = _source(fight, order)
     fields = changed({"save": order.name, "dc": order.dc}, only(order.fields, fight.game.ability_fields))
     if {"save", "dc"} & {each.name for each in fight.game.own_ability_fields}:
         raise Refusal(f"{fight.game.title} has a field of its own called save or dc, so it has no save command.")
@@ -160,6 +169,17 @@ class _Abilities(Slot):
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         return _users_abilities(scope, args)
+
+
+class _Source(Who):
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        text = fold(joined(words))
+        if text in ("nobody", "none", "trap", "a trap") and text not in scope.by_name:
+            return [], EXACT
+        return super().read(scope, words, args)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return [*super().candidates(scope, args, start), "nobody"]
 
 
 @dataclass(frozen=True)
@@ -220,12 +240,12 @@ def commands(game: Game) -> list[Command]:
             patterns=bonus,
         ),
         Command(
-            "save WHO NAME DC [by WHO] [adv|dis] [field=value…]",
+            "save WHO NAME DC [by WHO|nobody] [adv|dis] [field=value…]",
             "Have each roll a save; damage is then rolled once, and halved by a success",
             _save,
             (targets, _SaveName(), _Dc()),
             {name: each for name, each in game.ability_fields.items() if name not in not_for_a_save} | _EDGE_FLAGS,
-            clauses={"by": Who("by", "its source", optional=False, single=True)},
+            clauses={"by": _Source("by", "its source", optional=False, single=True)},
             phrases=_SAVE_PHRASES,
         ),
     ]

@@ -10,6 +10,7 @@ from rules.model.declared import COUNTER_FIELDS
 from rules.model.entries import Entry, Item
 from rules.model.fields import Field, Kind, by_name, changed
 from rules.model.game import Game
+from rules.numbers import exact
 from rules.text import clean_name, fold
 from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, OnSome, Plain
@@ -55,6 +56,10 @@ def _ability(play: Play, order: Named) -> None:
 
 
 def _reaction(play: Play, order: Named) -> None:
+    for defense in play.fight.game.defenses:
+        # In a rules file's game, the lower figure may be the better one.
+        if (amount := order.fields.get(defense.name)) is not None and exact(amount) <= 0:
+            play.forbid(f"{defense.name}={amount} does not raise {defense.label}")
     for who in order.targets(play):
         sheets.learn(play, who, "reactions", Entry(order.name, changed({}, order.fields)))
 
