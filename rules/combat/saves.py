@@ -32,6 +32,7 @@ def succeeds(
         announced=bonus is None and who.keeps_own_sheet,
         guessed=bonus is None,
         extra=bonuses.all_dice(from_conditions),
+        bonuses=from_conditions,
     )
     roll = play.throw(throw)
     if throw.extra and not bonuses.is_announced(roll):

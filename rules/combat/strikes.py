@@ -32,20 +32,30 @@ def net_edge(play: Play, strike: Strike) -> int:
 
 
 def roll_to_hit(
-    play: Play, strike: Strike, dice: Dice, games_bonus: int = 0, special: tuple[int, ...] = (), over: bool = True
+    play: Play,
+    strike: Strike,
+    dice: Dice,
+    games_bonus: int = 0,
+    special: tuple[int, ...] = (),
+    over: bool = True,
+    decisive: tuple[int, ...] = (),
 ) -> Strike:
-    """Rolling under, the bonuses are not added to the roll: the game adds them to the number to stay under."""
+    """Rolling under, the bonuses are not added to the roll: the game adds them to the number to stay under.
+
+    `decisive` are those of the special rolls that hit or miss whatever the total, so no condition's dice follow them.
+    """
     flat = bonus(play, strike) + games_bonus
     if strike.roll:  # one roll for all targets
         return strike._replace(roll=strike.roll.plus(flat - strike.bonus if over else 0), bonus=flat)
-    edge, extra_dice = net_edge(play, strike), bonuses.all_dice(_bonuses(play, strike))
+    from_conditions = _bonuses(play, strike)
+    edge, extra_dice = net_edge(play, strike), bonuses.all_dice(from_conditions)
     throw = Throw("attack", strike.source, dice.with_edge(edge if over else -edge), purpose="to hit", at=strike.target)
     throw.special = special
     if over:
-        throw.bonus, throw.extra = flat, extra_dice
+        throw.bonus, throw.extra, throw.bonuses = flat, extra_dice, from_conditions
     roll, extra = play.throw(throw), 0
-    if extra_dice and not (over and bonuses.is_announced(roll)):
-        extra = bonuses.roll_dice(play, strike.source, _bonuses(play, strike))
+    if extra_dice and not (over and bonuses.is_announced(roll)) and not any(map(roll.shows, decisive)):
+        extra = bonuses.roll_dice(play, strike.source, from_conditions)
     return strike._replace(roll=roll.plus(extra) if over else roll, bonus=flat, extra=extra)
 
 

@@ -1,6 +1,6 @@
 """A question that dice answer, and its answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.dice.expressions import Dice
@@ -21,10 +21,20 @@ class Throw:
     guessed: bool = False  # no bonus was entered for it, so a total may well be beyond the dice
     special: tuple[int, ...] = ()  # what the dice can show that the game treats specially
     extra: Dice | None = None  # dice that conditions add, which an announced total holds already
+    bonuses: Mapping[str, Dice] | None = None  # where those come from, by condition
 
     @property
     def modifier(self) -> int:
         return self.dice.modifier + self.bonus
+
+    @property
+    def formula(self) -> str:
+        """All that a total holds: `d20 + 5 + 1d4 (bless)`."""
+        pieces = [self.dice.plus(self.bonus)]
+        for name, dice in (self.bonuses or {}).items():
+            if dice.terms:
+                pieces += [*(f"{'+' if term.sign > 0 else '-'} {term}" for term in dice.terms), f"({name})"]
+        return " ".join(pieces)
 
     def showing(self, natural: int, faces: Sequence[int] = ()) -> "Roll":
         return Roll(natural + self.dice.modifier + self.bonus, natural, self.dice, faces)

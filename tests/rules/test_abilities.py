@@ -369,3 +369,13 @@ def test_a_reaction_that_lowers_a_defense_needs_force(duo):
     fight = duo()
     assert "does not raise AC" in fight.refused("reaction Ana X when=hit ac=-5")
     fight.play("reaction Ana X when=hit ac=-5 force")
+
+
+def test_a_question_names_the_dice_that_a_total_must_hold(duo):
+    fight = duo(
+        "dice players; condition Ana bless attack=1d4 saves=1d4; condition Ana bane saves=-1d6; start; attack Orc"
+    )
+    assert fight.state["question"]["text"] == "Ana rolls d20 + 5 + 1d4 (bless) to hit Orc"
+    assert fight.refused("99").startswith("d20 + 5 + 1d4 (bless) gives at most 29")
+    fight.play("cancel; save Ana wis 10")
+    assert "d20 + 1d4 (bless) - 1d6 (bane) for a wis save" in fight.state["question"]["text"]

@@ -32,9 +32,7 @@ def read_answer(question: Question, text: str, mode: DiceMode, random: Callable[
 def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
     match = _NUMBER.fullmatch(typed.strip().lower())
     if not match:
-        raise Refusal(
-            f"{throw.who.name} has {throw.dice.plus(throw.bonus)} to roll first; type a number, roll or cancel."
-        )
+        raise Refusal(f"{throw.who.name} has {throw.formula} to roll first; type a number, roll or cancel.")
     mark, number, dice = match[1], parse_whole(match[2]), throw.dice
     is_bare_total = not mark and (mode != "manual" or throw.announced)
     is_total = mark == "=" or is_bare_total
@@ -46,5 +44,5 @@ def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
         raise Refusal(f"{dice.thrown} cannot show {number}; type {dice.least} to {dice.most}{otherwise}.")
     most = dice.most + throw.modifier + (throw.extra.most if throw.extra else 0)
     if is_known and number > 2 * max(1, most):
-        raise Refusal(f"{dice.plus(throw.bonus)} gives at most {most}; if {number} is right, type ={number}.")
+        raise Refusal(f"{throw.formula} gives at most {most}; if {number} is right, type ={number}.")
     return Roll(number, None, dice, bare=is_bare_total) if is_total else throw.showing(number)

@@ -15,7 +15,7 @@ def ask(question: Question) -> str:
     edge = f" with {edge_text(question.dice.edge)}" if question.dice.edge else ""
     purpose = f"{question.purpose} {question.at.name}" if question.at else question.purpose
     joint = " " if purpose.startswith("to ") else " for "
-    return f"{question.who.name} rolls {question.dice.plus(question.bonus)}{edge}{joint}{purpose}"
+    return f"{question.who.name} rolls {question.formula}{edge}{joint}{purpose}"
 
 
 def odds_of_option(wording: Wording, prospect: Prospect) -> str:
