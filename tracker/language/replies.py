@@ -17,6 +17,8 @@ def read_answer(question: Question, text: str, mode: DiceMode, random: Callable[
     typed = text.strip().lower()
     if isinstance(question, Choice):
         fitting = [option for option in question.options if typed and option.startswith(typed)]
+        if typed == "no" and "yes" in question.options:  # only in full, since n is the key for next
+            fitting = [option for option in question.options if option != "yes"]
         if len(fitting) != 1:
             raise Refusal(
                 f"{question.who.name} has a choice to make first; type {listed([*question.options, 'cancel'])}."
@@ -30,9 +32,7 @@ def read_answer(question: Question, text: str, mode: DiceMode, random: Callable[
 def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
     match = _NUMBER.fullmatch(typed.strip().lower())
     if not match:
-        raise Refusal(
-            f"{throw.who.name} has {throw.dice.plus(throw.bonus)} to roll first; type a number, roll or cancel."
-        )
+        raise Refusal(f"{throw.who.name} has {throw.formula} to roll first; type a number, roll or cancel.")
     mark, number, dice = match[1], parse_whole(match[2]), throw.dice
     is_bare_total = not mark and (mode != "manual" or throw.announced)
     is_total = mark == "=" or is_bare_total
@@ -44,5 +44,5 @@ def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
         raise Refusal(f"{dice.thrown} cannot show {number}; type {dice.least} to {dice.most}{otherwise}.")
     most = dice.most + throw.modifier + (throw.extra.most if throw.extra else 0)
     if is_known and number > 2 * max(1, most):
-        raise Refusal(f"{dice.plus(throw.bonus)} gives at most {most}; if {number} is right, type ={number}.")
+        raise Refusal(f"{throw.formula} gives at most {most}; if {number} is right, type ={number}.")
     return Roll(number, None, dice, bare=is_bare_total) if is_total else throw.showing(number)
