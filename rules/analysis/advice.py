@@ -82,7 +82,7 @@ def ranked(fight: Fight, who: Combatant, fittings: Sequence[Fitting]) -> list[Fi
 def _best_attack(fight: Fight, who: Combatant) -> Ability | None:
     """Of those that never run out, if there are any."""
     play, enemies = Play(fight, Table()), exposure.enemies_of(fight, who)[:_MOST_ENEMIES_WEIGHED]
-    attacks = tactics.options_of(fight, who).attacks
+    attacks = tactics.options_of(fight, who).turn[-1].attacks
     known = [each for each in enemies if not each.keeps_own_sheet]
     return max(
         [each for each in attacks if not each.cost] or attacks,

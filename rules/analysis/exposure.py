@@ -93,7 +93,8 @@ def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[
             if track.recharge and number and number % round(6 / (7 - track.recharge)) == 0:  # its usual wait
                 levels.clear(enemy, track.tallies)
         fight.active = enemy.id
-        in_turn = use(options.attacks, tactics.MOST_USES if rules.paces_turns and not enemy.marker else 1)
+        times = tactics.MOST_USES if rules.paces_turns and not enemy.marker else 1
+        in_turn = [ability for part in options.turn for ability in use(part.attacks, times)]
         fight.active = target.id
         rounds.append([Strike(enemy, target, each) for each in in_turn + use(options.between_turns, side)])
     return rounds

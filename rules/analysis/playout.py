@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 
 from rules.analysis import policy, tactics
-from rules.analysis.tactics import Options
+from rules.analysis.tactics import Options, TurnPart
 from rules.combat import abilities, turns
 from rules.engine.moments import M, N, Strike
 from rules.engine.play import Choice, Play, Table
@@ -53,10 +53,10 @@ class Playout:
         for who in self._turns_from_now():
             if fight.round > last_round:
                 return
-            options = self._options[who.id]
-            for _ in uses[:1] if who.marker else uses:
-                if who.down or not ((options.heals and self._heal(who)) or self._attack(who, options)):
-                    break
+            for part in self._options[who.id].turn:
+                for _ in uses[:1] if who.marker else uses:
+                    if who.down or not ((part.heals and self._heal(who, part)) or self._attack(who, part)):
+                        break
             for other in restless:
                 if other is not who and other.standing:
                     self._strike(other, tactics.usable(fight, other, self._options[other.id].between_turns))
@@ -81,10 +81,10 @@ class Playout:
                 return True
         return False
 
-    def _heal(self, who: Combatant) -> bool:
+    def _heal(self, who: Combatant, part: TurnPart) -> bool:
         fight, allies = self._play.fight, [each for each in self._allies[who.side] if not each.departed]
         fallen = [each for each in allies if each.down and self._rules.can_be_healed(fight, each)]
-        if not fallen or not (heals := tactics.usable(fight, who, self._options[who.id].heals)):
+        if not fallen or not (heals := tactics.usable(fight, who, part.heals)):
             return False
         ability = tactics.best_heal(heals)
         standing = sorted((each for each in allies if not each.down), key=policy.hp_left)
@@ -92,9 +92,9 @@ class Playout:
         abilities.use(self._play, Strike(who, targets[0], ability), targets)
         return True
 
-    def _attack(self, who: Combatant, options: Options) -> bool:
+    def _attack(self, who: Combatant, part: TurnPart) -> bool:
         is_fresh = not who.conditions and not who.spent
-        return self._strike(who, options.fresh if is_fresh else tactics.usable(self._play.fight, who, options.attacks))
+        return self._strike(who, part.fresh if is_fresh else tactics.usable(self._play.fight, who, part.attacks))
 
     def _strike(self, who: Combatant, usable: list[Ability]) -> bool:
         enemies = [each for each in self._enemies[who.side] if not each.down and not each.departed]

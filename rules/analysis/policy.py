@@ -98,6 +98,8 @@ def exactly_best(choice: Choice) -> str:
     """Judged on damage that can still be dealt, then on conditions inflicted. A tie takes the cheaper."""
     if choice.cheapest is None:
         raise NoOdds(f"{choice.who.name}'s defenses are unknown; give them with set.")
+    if not choice.futures:
+        return choice.cheapest
     options = sorted(choice.futures, key=lambda option: option != choice.cheapest)
     if choice.dear and not goes_all_out(choice.play.fight, choice.who):
         options = [option for option in options if option not in choice.dear] or options

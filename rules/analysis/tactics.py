@@ -19,37 +19,49 @@ MOST_USES = 50  # in one turn
 _USUAL_TURNS = 2  # that a condition is taken to last, at most
 
 
-class Options(NamedTuple):
-    """A sheet's abilities by what they are for, each in every form, the cheapest first."""
+class TurnPart(NamedTuple):
+    """What one part of a turn can be used for, each ability in every form, the cheapest first."""
 
     attacks: list[Ability]
-    fresh: list[Ability]  # those of the attacks that can be used on one's turn with nothing spent and no condition
+    fresh: list[Ability]  # those of the attacks that can be used with nothing spent and no condition
     heals: list[Ability]
-    between_turns: list[Ability]  # those of the attacks that can follow another's turn
+
+
+class Options(NamedTuple):
+    turn: list[TurnPart]  # the last is the main one
+    between_turns: list[Ability]  # the attacks that can follow another's turn
     dear: list[Ability]  # left out of the above, unless the party goes all out
     unplayable: list[Ability]
 
 
 def options_of(fight: Fight, who: Combatant) -> Options:
-    rules, found = rules_of(fight), Options([], [], [], [], [], [])
-    known = profile(rules, who.sheet).abilities
-    riders = {each.then for each in known if each.then and not isinstance(each.then.check, AttackRoll)}
-    if who.marker:  # a lair has no Strike
-        known = [each for each in known if each.entry in who.sheet.attacks]
-    forms = [form for each in known if each not in riders for form in each.forms.values() or [each]]
-    for ability in sorted(forms, key=lambda each: sum(actions.whole_cost(fight, who, each).values())):
-        is_attack = _harms(fight, ability)
+    rules, found = rules_of(fight), Options([], [], [], [])
+    parts = {name: TurnPart([], [], []) for name in (*rules.turn_parts, None)}
+    for ability in _used_alone(fight, who):
+        is_attack, part = _harms(fight, ability), parts[rules.part_of_turn(ability)]
         if not is_attack and not ability.heal:
             found.unplayable.append(ability)
         elif rules.is_dear(who, actions.whole_cost(fight, who, ability)) and not policy.goes_all_out(fight, who):
             found.dear.append(ability)
         else:
-            (found.attacks if is_attack else found.heals).append(ability)
-    found.between_turns.extend(each for each in found.attacks if rules.used_between_turns(who, each))
+            (part.attacks if is_attack else part.heals).append(ability)
+            if is_attack and rules.used_between_turns(who, ability):
+                found.between_turns.append(ability)
     own_turn, rested = actions.on_own_turn(fight, who)
     rested.spent, rested.conditions = {}, ()
-    found.fresh.extend(usable(own_turn, rested, found.attacks))
+    for name in rules.turn_parts:
+        if parts[name].attacks or parts[name].heals or name == rules.turn_parts[-1]:
+            found.turn.append(parts[name]._replace(fresh=usable(own_turn, rested, parts[name].attacks)))
     return found
+
+
+def _used_alone(fight: Fight, who: Combatant) -> list[Ability]:
+    known = profile(fight.game, who.sheet).abilities
+    riders = {each.then for each in known if each.then and not isinstance(each.then.check, AttackRoll)}
+    if who.marker:  # a lair has no Strike
+        known = [each for each in known if each.entry in who.sheet.attacks]
+    forms = [form for each in known if each not in riders for form in each.forms.values() or [each]]
+    return sorted(forms, key=lambda each: sum(actions.whole_cost(fight, who, each).values()))
 
 
 def _harms(fight: Fight, ability: Ability) -> bool:
@@ -69,6 +81,8 @@ def _effect(fight: Fight, ability: Ability) -> Effect | None:
 def usable(fight: Fight, who: Combatant, among: Sequence[Ability]) -> list[Ability]:
     found = [each for each in among if not actions.obstacle(fight, who, each)]
     rules = rules_of(fight)
+    if who.conditions:
+        found = [each for each in found if not rules.is_wasteful(who, each)]
     if who.sheet.reactions and rules.paces_turns and fight.active == who.id and who.spent.keys() & rules.reaction_cost:
         # Reactions are paid from the same pool, so after the first action one is kept in hand.
         costs = (combined(actions.whole_cost(fight, who, each), rules.reaction_cost) for each in found)

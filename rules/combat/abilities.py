@@ -10,9 +10,10 @@ from rules.engine.play import Choice, Future, Play, Wording
 from rules.engine.rolls import Roll
 from rules.engine.rules import rules_of
 from rules.model import levels
-from rules.model.abilities import Ability, AttackRoll, Save
+from rules.model.abilities import Ability, AttackRoll, Infliction, Save
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
+from rules.model.fields import Values
 
 _LANDS, _FAILS = Verdict(Outcome.HIT), Verdict(Outcome.MISS)
 
@@ -194,17 +195,26 @@ def _after_damage(play: Play, strike: Strike, harm: Harm, healing: Roll | None) 
     if harm.outcome is Outcome.MISS:
         return Result(source, target, False, dealt)
     healed = health.restore(play, target, healing) if healing else 0
-    if ability.inflict and not play.weighing:
-        name, rounds, ended_by = ability.inflict
-        fields = {"save": ended_by.name, "dc": ended_by.dc} if ended_by else {}
-        timer = timers.for_rounds(play.fight, rounds) if rounds else None
-        conditions.impose(play, target, Entry(name, fields), timer, source.id or None)
+    afflicts = ability.inflict is not None and _afflict(play, source, target, ability.inflict)
     if ability.then is None or (ability.then.is_attack and _is_finished(play, target)):
-        return Result(source, target, True, dealt, healed, ability.inflict is not None)
+        return Result(source, target, True, dealt, healed, afflicts)
     rider = play.table.merge(play, on_one, Strike(source, target, ability.then, depth=strike.depth))
     if rider.target is target:
         dealt, healed = dealt + rider.dealt, healed + rider.healed
-    return Result(source, target, True, dealt, healed, ability.inflict is not None or rider.afflicts)
+    return Result(source, target, True, dealt, healed, afflicts or rider.afflicts)
+
+
+def _afflict(play: Play, source: Combatant, target: Combatant, infliction: Infliction) -> bool:
+    name, rounds, ended_by, carried = infliction
+    if rules_of(play.fight).is_immune(target, name):
+        play.tell(events.Remark, f" cannot be {name}", target)
+        return False
+    if not play.weighing:
+        fields: Values = {"save": ended_by.name, "dc": ended_by.dc} if ended_by else {}
+        fields |= dict.fromkeys(sorted(carried), True)
+        timer = timers.for_rounds(play.fight, rounds) if rounds else None
+        conditions.impose(play, target, Entry(name, fields), timer, source.id or None)
+    return True
 
 
 def _is_finished(play: Play, who: Combatant) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.combat import abilities, counters, health
-from rules.engine.moments import Edge, Strike
+from rules.engine import triggers
+from rules.engine.moments import Edge, Strike, When
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.errors import Refusal
@@ -65,6 +66,8 @@ def declare(
         if as_reaction and "reactions" in profile(play.fight.game, who.sheet).track_by_name:
             counters.pay(play, who, {"reactions": 1})
     (first, ability), *others = users
+    if ability.heal:
+        targets = health.healable(play, targets)
     if not others and len(targets) == 1 and targets[0] is first and ability.is_attack and not play.force:
         raise Refusal(f"{first.name} is the attacker; name a target, or end the line with force.")
     for who, ability in users:
@@ -77,6 +80,8 @@ def call_for_save(play: Play, source: Combatant, ability: Ability, targets: Sequ
     """For a trap or a spell that is on no sheet, so the game asks nothing of its source."""
     targets = _on_the_field(play, targets, _strikes(ability, len(targets)))
     counters.pay(play, source, ability.cost)
+    if play.fight.game.carried(ability.fields) and source.id:  # it is a spell, say, which a game's triggers must meet
+        triggers.meet(play, When.USE, Strike(source, source, ability))
     abilities.on_several(play, Strike(source, targets[0], ability, edge), targets)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from rules.engine import events
+from rules.engine import events, triggers
+from rules.engine.moments import Change, When
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.errors import Refusal, listed
@@ -61,6 +62,7 @@ def impose(play: Play, who: Combatant, entry: Entry, timer: Timer | None = None,
         raise Refusal(f"{who.name} has {MOST_CONDITIONS} conditions already; clear one first.")
     play.tell(events.ConditionChanged, who, "replaced" if replaced else "began", condition)
     who.conditions = (*others, condition)
+    triggers.meet(play, When.CHANGE, Change(who, who, condition.name, "replaced" if replaced else "began"))
 
 
 def define(play: Play, effect: Entry) -> None:
@@ -105,6 +107,7 @@ def end(play: Play, bearers: Sequence[Combatant], is_over: Callable[[Condition],
             who.conditions = tuple(each for each in who.conditions if each not in ended)
             for each in ended:
                 _ended(play, who, each)
+                triggers.meet(play, When.CHANGE, Change(who, who, each.name, "ended"))
 
 
 def _ended(play: Play, who: Combatant, condition: Condition) -> None:

@@ -70,6 +70,7 @@ def rest(play: Play, who: Combatant, is_short: bool) -> None:
     times = ["short"] if is_short else [each for each in REFILLS if each != "never"]
     tallies = {tally for time in times for tally in refills.get(time, ())}
     regain(play, who, tallies, "a short rest" if is_short else "resting")
+    rules_of(play.fight).rest(play, who, is_short)
 
 
 def recharge(play: Play, who: Combatant) -> None:

@@ -56,28 +56,28 @@ def _entries(play: Play, who: Combatant, name: str) -> list[str]:
 
 def settled(play: Play, harm: Harm) -> Harm:
     """With what gets through. Halving and resistance count for each part, and reduction once, off the first onward."""
-    target, amounts = harm.target, []
+    rules, target, amounts = rules_of(play.fight), harm.target, []
     reduction = harm.reduction + (0 if harm.raw else profile(play.fight.game, target.sheet).reduction)
     changes = ["halved"] * harm.halvings
     left_to_reduce = reduction
     for amount, damage_type in harm.amounts:
         amount //= 2**harm.halvings
-        if damage_type:
-            which = f"{damage_type} " if len(harm.amounts) > 1 else ""
-            if covers(_entries(play, target, "immune"), damage_type, harm.tags):
-                amounts.append((0, damage_type))
-                changes.append(f"{which}immune")
-                continue
-            if covers(_entries(play, target, "resist"), damage_type, harm.tags):
-                amount //= 2
-                changes.append(f"{which}resisted")
-            if covers(_entries(play, target, "vulnerable"), damage_type, harm.tags):
-                amount *= 2
-                changes.append(f"{which}vulnerable")
-        pierced = rules_of(play.fight).pierced_reduction(play.fight, target, damage_type) if left_to_reduce else 0
-        reduced = min(amount, max(0, left_to_reduce - pierced))
-        left_to_reduce -= reduced
-        amounts.append((amount - reduced, damage_type))
+        which = f"{damage_type} " if len(harm.amounts) > 1 else ""
+        if damage_type and covers(_entries(play, target, "immune"), damage_type, harm.tags):
+            amounts.append((0, damage_type))
+            changes.append(f"{which}immune")
+            continue
+        blocked = max(0, left_to_reduce - rules.pierced_reduction(play.fight, target, damage_type)) if reduction else 0
+        if rules.reduces_first:
+            left_to_reduce, amount, blocked = left_to_reduce - min(amount, blocked), max(0, amount - blocked), 0
+        if damage_type and covers(_entries(play, target, "resist"), damage_type, harm.tags):
+            amount //= 2
+            changes.append(f"{which}resisted")
+        if damage_type and covers(_entries(play, target, "vulnerable"), damage_type, harm.tags):
+            amount *= 2
+            changes.append(f"{which}vulnerable")
+        left_to_reduce -= min(amount, blocked)
+        amounts.append((max(0, amount - blocked), damage_type))
     if play.events is None:
         return Harm(
             harm.source,
@@ -89,7 +89,9 @@ def settled(play: Play, harm: Harm) -> Harm:
             depth=harm.depth,
         )
     if left_to_reduce < reduction:
-        changes.append(f"reduction {reduction - left_to_reduce}")
+        changes.insert(
+            harm.halvings if rules.reduces_first else len(changes), f"reduction {reduction - left_to_reduce}"
+        )
     return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *changes))
 
 

@@ -23,7 +23,8 @@ def wearing(game: Game, sheet: Sheet, item: Item) -> Sheet:
     """The sheet with the item in its slot, in place of whatever was there."""
     slot = game.slot(item)
     gear = [each for each in sheet.gear if game.slot(each) != slot and fold(each.name) != fold(item.name)]
-    return replace(sheet, gear=tuple(sorted([*gear, item], key=lambda each: game.slots.index(game.slot(each)))))
+    worn = tuple(sorted([*gear, item], key=lambda each: game.slots.index(game.slot(each))))
+    return game.put_on(replace(sheet, gear=worn), item)
 
 
 def unworn(game: Game, item: Item) -> Item:
@@ -52,9 +53,9 @@ def available(fight: Fight) -> dict[str, Item]:
     return found | {fold(item.name): item for item in fight.items}
 
 
-def _wear(game: Game, who: Combatant, gear: tuple[Item, ...]) -> None:
+def _wear(game: Game, who: Combatant, sheet: Sheet) -> None:
     """Dice for HP stand for the maximum with the gear worn, so they move with it."""
-    old, who.sheet = who.sheet, replace(who.sheet, gear=gear)
+    old, who.sheet = who.sheet, sheet
     if "hp" in old.stats:
         dice = parse_dice(old.stats["hp"])
         shift = profile(game, who.sheet).derived.hp - profile(game, old).derived.hp
@@ -65,13 +66,13 @@ def _wear(game: Game, who: Combatant, gear: tuple[Item, ...]) -> None:
 def _put_on(play: Play, who: Combatant, item: Item) -> None:
     if fault := play.fight.game.wear_fault(who.sheet, item):
         play.forbid(f"{who.name} {fault}")
-    _wear(play.fight.game, who, wearing(play.fight.game, who.sheet, item).gear)
+    _wear(play.fight.game, who, wearing(play.fight.game, who.sheet, item))
 
 
 def dress(play: Play, who: Combatant, gear: Sequence[Item]) -> None:
     """Writes the whole outfit on the sheet, which costs nothing."""
     game = play.fight.game
-    _wear(game, who, ())
+    _wear(game, who, replace(who.sheet, gear=()))
     for item in gear:
         if rival := next((each for each in who.sheet.gear if game.slot(each) == game.slot(item)), None):
             raise Refusal(f"{rival.name} and {item.name} both take the {game.slot(item)} slot; name one of them.")
@@ -95,7 +96,8 @@ def equip(play: Play, who: Combatant, item: Item) -> None:
 def unequip(play: Play, who: Combatant, name: str) -> None:
     before = figures.summary(play.fight, who)
     counters.pay(play, who, rules_of(play.fight).swap_cost(play.fight, 1))
-    _wear(play.fight.game, who, tuple(each for each in who.sheet.gear if fold(each.name) != fold(name)))
+    kept = tuple(each for each in who.sheet.gear if fold(each.name) != fold(name))
+    _wear(play.fight.game, who, replace(who.sheet, gear=kept))
     play.tell(events.GearChanged, who, "off", name, before, _figures_after(play.fight, who))
 
 
@@ -116,7 +118,8 @@ def define(play: Play, item: Item) -> None:
     for who in fight.combatants:
         for worn in who.sheet.gear:
             if fold(worn.name) == fold(item.name):
-                before = figures.summary(fight, who)
+                before, given = figures.summary(fight, who), who.sheet.given
                 flags = {name: value for name, value in worn.fields.items() if name not in game.gear_fields}
                 dress(play, who, [Item(item.name, item.fields | flags) if x is worn else x for x in who.sheet.gear])
+                who.sheet = replace(who.sheet, given=given)  # nothing was put on anew
                 play.tell(events.GearChanged, who, "changed", item.name, before, _figures_after(fight, who))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from rules.dice.expressions import Dice
 from rules.engine import events, triggers
-from rules.engine.moments import Harm, When
+from rules.engine.moments import Harm, Occasion, When
 from rules.engine.play import Play
 from rules.engine.rolls import Roll
+from rules.engine.rules import rules_of
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight, nobody
 from rules.model.figures import max_hp
@@ -69,7 +70,9 @@ def restore(play: Play, who: Combatant, roll: Roll | None) -> int:
     """Heals what was rolled, or everything. Returns how much was offered."""
     if play.weighing:
         return max(0, roll.total) if roll else 0
-    room = missing(play.fight, who)
+    rules, room = rules_of(play.fight), missing(play.fight, who)
+    if rules.healing_fault(who) and not play.force:
+        return 0
     amount = max(0, roll.total) if roll else who.taken if room is None else room
     if who.hp is None or room is None:
         gained, who.taken = amount, max(0, who.taken - amount)
@@ -80,7 +83,20 @@ def restore(play: Play, who: Combatant, roll: Roll | None) -> int:
     who.settle(play.fight.game)
     if play.events is not None:
         play.tell(events.Healed, who, gained, roll, _health(play.fight, who))
+    if not who.down and When.HEALED in rules.triggers(who.sheet):
+        triggers.meet(play, When.HEALED, Occasion(who, who))
     return amount
+
+
+def healable(play: Play, targets: Sequence[Combatant]) -> Sequence[Combatant]:
+    """In a crowd, those whom healing does nothing for are passed over."""
+    fault = rules_of(play.fight).healing_fault
+    if not play.force:
+        targets = [who for who in targets if not fault(who)] or targets
+    for who in targets:
+        if reason := fault(who):
+            play.forbid(f"{who.name} {reason}")
+    return targets
 
 
 def _roll_amount(play: Play, targets: Sequence[Combatant], dice: Dice, purpose: str) -> Roll:
@@ -90,7 +106,7 @@ def _roll_amount(play: Play, targets: Sequence[Combatant], dice: Dice, purpose: 
 
 def heal(play: Play, targets: Sequence[Combatant], dice: Dice | None) -> None:
     """Without dice, to full."""
-    targets = without_markers(targets)
+    targets = healable(play, without_markers(targets))
     roll = _roll_amount(play, targets, dice, "healing") if dice else None
     for who in targets:
         restore(play, who, roll)

@@ -5,6 +5,7 @@ from typing import Literal
 from rules.combat import conditions, damage, health, saves
 from rules.engine import events
 from rules.engine.play import Play
+from rules.engine.rules import rules_of
 from rules.model.effects import Effect, effect_of, effects_on
 from rules.model.encounter import Combatant, Condition, Fight, nobody
 
@@ -14,8 +15,10 @@ def _heals(effect: Effect, who: Combatant) -> bool:
 
 
 def will_rise(fight: Fight, who: Combatant) -> bool:
-    """Whether a condition heals them as their next turn starts."""
-    return any(effect.at == "start" and _heals(effect, who) for effect in effects_on(fight.game, who))
+    """Whether they are healed as their next turn starts."""
+    return rules_of(fight).will_rise(who) or any(
+        effect.at == "start" and _heals(effect, who) for effect in effects_on(fight.game, who)
+    )
 
 
 def _condition(who: Combatant, effect: Effect) -> Condition:

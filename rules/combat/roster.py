@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from rules.combat import health, initiative, naming, sheets, timers, turns
 from rules.combat.sheets import Shelf
 from rules.dice.expressions import parse_dice
-from rules.engine import events
+from rules.engine import events, triggers
+from rules.engine.moments import Occasion, When
 from rules.engine.play import Play
+from rules.engine.rules import rules_of
 from rules.errors import Refusal, listed
 from rules.model import figures
 from rules.model.encounter import Combatant, Condition, Fight, Side
@@ -57,20 +59,21 @@ def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
     sheets.write_entries(play, model, recruit.entries)
     if recruit.summoner:
         timer = timers.for_rounds(fight, recruit.lasts) if recruit.lasts else None
-        model.side = recruit.side or recruit.summoner.side
-        model.conditions = (Condition("summoned", {}, timer, recruit.summoner.id, summons=True),)
+        model.side, fields = recruit.side or recruit.summoner.side, rules_of(fight).summons_fields(recruit.summoner)
+        model.conditions = (Condition("summoned", fields, timer, recruit.summoner.id, summons=True),)
         model.sheet = replace(model.sheet, stats=changed(model.sheet.stats, {"init": None}))
     hp, most = recruit.stats.get("hp"), recruit.stats.get("max_hp")
     if hp or most:  # dice stay on the sheet, so that the library rolls them anew
         dice = hp if hp and not most and parse_dice(hp).terms else None
         model.sheet = replace(model.sheet, stats=changed(model.sheet.stats, {"hp": dice}))
+    usual_dice = model.sheet.stats.get("hp") or fight.game.hp_dice(model.sheet)
     added: list[Combatant] = []
     for name in names:
         who = model.copy()
         who.id, who.name = fight.next_serial(), name
         who.numbered = name != recruit.name
         who.group = (added[0].id if added else who.id) if recruit.group else None
-        _give_hit_points(play, who, hp or (None if most else who.sheet.stats.get("hp")), most)
+        _give_hit_points(play, who, hp or (None if most else usual_dice), most)
         initiative.seat(fight, who, who.sheet.stats.get("init"))
         added.append(who)
         _tell_arrival(play, who)
@@ -187,6 +190,7 @@ def _leave(play: Play, leavers: Sequence[Combatant]) -> None:
         if who.id == play.fight.active or who.delayed:
             timers.end_with_turn(play, who, timers.bearers_in(play.fight))
         who.delayed = False
+        triggers.meet(play, When.LEAVE, Occasion(who, who))
         timers.untie(play.fight, who)
 
 

@@ -18,25 +18,42 @@ def succeeds(
     play: Play, who: Combatant, save: Save, edge: Edge = NO_EDGE, key: str = "save", secret: bool = False
 ) -> bool:
     """Meeting the DC is enough. A `secret` save is left out of the players' log."""
-    rules, effects = rules_of(play.fight), effects_on(play.fight.game, who)
-    from_conditions = {each.name: each.saves for each in effects if each.saves}
+    rules = rules_of(play.fight)
+    if cause := rules.fails_save(who, save):
+        play.tell(events.Remark, f" fails the {save.name} save with no roll: {cause}", who)
+    elif _rolls_enough(play, who, save, edge, key, secret):
+        return True
+    return rules.rescues_save(play, who, save)
+
+
+def from_conditions(play: Play, who: Combatant) -> bonuses.Bonuses:
+    return {each.name: each.saves for each in effects_on(play.fight.game, who) if each.saves}
+
+
+def net_edge(play: Play, who: Combatant, save: Save, edge: Edge = NO_EDGE) -> int:
+    rules = rules_of(play.fight)
+    return rules.net_edge(edge.joined([each.saving for each in effects_on(rules, who)] + rules.save_edges(who, save)))
+
+
+def _rolls_enough(play: Play, who: Combatant, save: Save, edge: Edge, key: str, secret: bool) -> bool:
+    rules, added = rules_of(play.fight), from_conditions(play, who)
     bonus = figures.given_save(play.fight, who, save.name)
     if bonus is None:
         bonus = rules.save_bonus(play.fight, who, save.name)
     throw = Throw(
         key,
         who,
-        rules.save_dice.with_edge(rules.net_edge(edge.joined([each.saving for each in effects]))),
-        (bonus or 0) + bonuses.flat(from_conditions),
+        rules.save_dice.with_edge(net_edge(play, who, save, edge)),
+        (bonus or 0) + bonuses.flat(added),
         f"a {save.name} save against {save.dc}",
         announced=bonus is None and who.keeps_own_sheet,
         guessed=bonus is None,
-        extra=bonuses.all_dice(from_conditions),
-        bonuses=from_conditions,
+        extra=bonuses.all_dice(added),
+        bonuses=added,
     )
     roll = play.throw(throw)
     if throw.extra and not bonuses.is_announced(roll):
-        roll = roll.plus(bonuses.roll_dice(play, who, from_conditions))
+        roll = roll.plus(bonuses.roll_dice(play, who, added))
     passed = roll.reaches(save.dc)
     play.tell(events.Saved, who, save, roll, passed, secret)
     return passed

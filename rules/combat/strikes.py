@@ -28,7 +28,8 @@ def net_edge(play: Play, strike: Strike) -> int:
     game = play.fight.game
     signs = [each.attacks for each in effects_on(game, strike.source)]
     signs += [each.attacked for each in effects_on(game, strike.target)]
-    return rules_of(play.fight).net_edge(strike.edge.joined(signs))
+    rules = rules_of(play.fight)
+    return rules.net_edge(strike.edge.joined(signs + rules.attack_edges(strike)))
 
 
 def roll_to_hit(

@@ -15,7 +15,11 @@ from rules.model.encounter import Combatant, Fight
 def takes_turns(fight: Fight, who: Combatant) -> bool:
     if who.benched or who.departed:
         return False
-    return not who.down or who.side == "party" or ongoing.will_rise(fight, who)
+    return not who.down or _clings_to_life(fight, who) or ongoing.will_rise(fight, who)
+
+
+def _clings_to_life(fight: Fight, who: Combatant) -> bool:
+    return who.side == "party" and rules_of(fight).can_be_healed(fight, who)
 
 
 def _anyone_takes_turns(fight: Fight) -> bool:
@@ -116,14 +120,15 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         if who.spent:
             levels.refill(fight.game, who, "turn")
             counters.recharge(play, who)
+    suffered = who.suffered
     if bearers:
         ongoing.heal_and_hurt(play, who, "start")
         timers.count_turn(play, who, bearers)
     else:
         who.suffered = ()
     if When.TURN_START in rules_of(fight).triggers(who.sheet):
-        triggers.meet(play, When.TURN_START, Occasion(who, who))
-    if loses_turn or who.departed or (who.down and who.side == "foe"):
+        triggers.meet(play, When.TURN_START, Occasion(who, who, suffered))
+    if loses_turn or who.departed or (who.down and not _clings_to_life(fight, who)):
         end_turn(play, who)
         return False
     if who.conditions:

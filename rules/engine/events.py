@@ -203,6 +203,13 @@ class Downed(NamedTuple):
     who: Combatant
 
 
+class Fared(NamedTuple):
+    """In a game's own words, which follow the name. The players are told too."""
+
+    who: Combatant
+    text: str
+
+
 class Healed(NamedTuple):
     who: Combatant
     amount: int

@@ -5,7 +5,7 @@ and tell equal moments apart from unequal ones.
 """
 
 from enum import IntEnum, StrEnum
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from rules.engine.rolls import Roll
 from rules.model.abilities import Ability
@@ -22,6 +22,9 @@ class When(StrEnum):
     DAMAGE = "damage"  # a Harm that is rolled and not yet taken
     HURT = "hurt"  # a Harm that was taken
     DOWN = "down"  # a Harm that has just dropped its target
+    HEALED = "healed"  # an Occasion, once HP have been regained
+    CHANGE = "change"  # a Change of conditions
+    LEAVE = "leave"  # an Occasion, before being removed or benched
     TURN_START = "turn start"  # an Occasion
     TURN_END = "turn end"  # an Occasion
 
@@ -147,6 +150,16 @@ class Occasion(NamedTuple):
 
     source: Combatant
     target: Combatant
+    suffered: tuple[str, ...] = ()  # as a turn starts: the types of damage taken since the last one did
+
+
+class Change(NamedTuple):
+    """A condition that has just been set on its target, or has ended."""
+
+    source: Combatant
+    target: Combatant
+    condition: str
+    how: Literal["began", "replaced", "ended"]
 
 
 class Moment(Protocol):

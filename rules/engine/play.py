@@ -42,7 +42,7 @@ class Choice:
     options: tuple[str, ...]
     wording: Callable[[], Wording]  # asked for only when a person is to answer
     play: "Play"
-    cheapest: str | None = None  # None where the choice is a report of fact
+    cheapest: str | None = None  # also the one taken where no futures are given; None for a report of fact
     futures: Mapping[str, Sequence[Future]] = field(default_factory=dict)  # by option, one for each target
     attacking: bool = False  # whether `who` wants more damage or less
     dear: tuple[str, ...] = ()  # the options that spend what is not back by the next day

@@ -7,9 +7,10 @@ from typing import Any, Generic, NamedTuple
 from rules.dice.expressions import D20, Dice
 from rules.engine.moments import Edge, Harm, M, Outcome, Result, Strike, When
 from rules.engine.play import Play, Wording
-from rules.model.abilities import Ability
+from rules.model.abilities import Ability, Save
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Sheet
+from rules.model.fields import Values
 from rules.model.game import Game
 from rules.model.profile import profile
 from rules.model.tracks import Cost
@@ -65,6 +66,8 @@ class Rules(Game):
     commands: tuple[GameCommand, ...] = ()
     save_dice = D20
     paces_turns = False  # if so, costs limit what is done in a turn; otherwise a turn is one ability
+    turn_parts: tuple[str, ...] = ("action",)  # a forecast uses an ability for each, in this order
+    reduces_first = False  # reduction comes before resistance, and not after it
     spent_freely: tuple[str, ...] = ()  # tallies that never come back, and are spent without a thought all the same
     returned_at_end: tuple[str, ...] = ()  # tallies that `end` clears
 
@@ -79,6 +82,22 @@ class Rules(Game):
     def cost(self, fight: Fight, who: Combatant, ability: Ability) -> Cost:
         """What the game asks for an ability. A routine costs what its parts do."""
         return {}
+
+    def part_of_turn(self, ability: Ability) -> str | None:
+        """Which of `turn_parts` it takes; None if it is not for one's own turn."""
+        return "action"
+
+    def is_wasteful(self, who: Combatant, ability: Ability) -> bool:
+        """Whether a forecast should hold it back, given their conditions."""
+        return False
+
+    def unplayed(self, sheet: Sheet) -> list[str]:
+        """What the sheet names and only the GM can apply."""
+        return []
+
+    def offers(self, fight: Fight) -> list[str]:
+        """What could be done after this turn, for the screen to mention."""
+        return []
 
     def used_between_turns(self, who: Combatant, ability: Ability) -> bool:
         """Whether a forecast should try it after the turns of others."""
@@ -106,6 +125,10 @@ class Rules(Game):
         """How many more dice are rolled: the highest counts, or below 0 the lowest."""
         return bool(edge.advantages) - bool(edge.disadvantages)
 
+    def attack_edges(self, strike: Strike) -> list[int]:
+        """1 for each reason for advantage that no effect's field gives, and -1 for disadvantage."""
+        return []
+
     def aim(self, play: Play, strike: Strike, aftermath: Callable[[Play, Strike], Result]) -> Strike:
         """Settles `vs`, where the attack leaves it open. `aftermath` is the rest of it, for weighing a choice."""
         return strike
@@ -122,6 +145,25 @@ class Rules(Game):
         """For a save that the `saves` stat does not give; None if the game has no figure for it."""
         return None
 
+    def save_edges(self, who: Combatant, save: Save) -> list[int]:
+        """As `attack_edges`."""
+        return []
+
+    def fails_save(self, who: Combatant, save: Save) -> str | None:
+        """The condition that makes them fail it with no roll."""
+        return None
+
+    def rescues_save(self, play: Play, who: Combatant, save: Save) -> bool:
+        """Whether a save that has failed is made after all."""
+        return False
+
+    def is_immune(self, who: Combatant, condition: str) -> bool:
+        return False
+
+    def summons_fields(self, summoner: Combatant) -> Values:
+        """For the condition that keeps a summoned creature here."""
+        return {}
+
     def damage_dice(self, strike: Strike) -> list[Dice]:
         """For each part of the damage of a roll to hit."""
         assert strike.ability.damage
@@ -136,8 +178,20 @@ class Rules(Game):
         return 0
 
     def can_be_healed(self, fight: Fight, who: Combatant) -> bool:
-        """Whether a forecast should try."""
+        """Whether a forecast should try, and whether a party member who is down still has turns."""
         return True
+
+    def healing_fault(self, who: Combatant) -> str | None:
+        """Why healing does nothing for them, to follow their name."""
+        return None
+
+    def will_rise(self, who: Combatant) -> bool:
+        """Whether one who is down regains HP as their next turn starts."""
+        return False
+
+    def rest(self, play: Play, who: Combatant, is_short: bool) -> None:
+        """What a rest does besides refilling."""
+        return
 
     def state_conditions(self, fight: Fight, who: Combatant) -> tuple[str, ...]:
         """Conditions that follow from the state that they are in, such as dying."""

@@ -6,14 +6,22 @@ from importlib import import_module
 from rules.errors import Refusal, listed, quoted
 from rules.model.game import Game
 
-TITLES = {"trinity": "Trinity", "sophia": "Sophia's Children", "markhor": "Markhor Spire", "d20": "Generic d20"}
+TITLES = {
+    "trinity": "Trinity",
+    "sophia": "Sophia's Children",
+    "markhor": "Markhor Spire",
+    "5e": "Fifth edition",
+    "d20": "Generic d20",
+}
+OTHER_NAMES = dict.fromkeys(("dnd", "d&d", "5th", "fifth", "dnd5e"), "5e")
+_FOLDERS = {"5e": "fifth"}
 
 
 @cache
 def built_in(key: str) -> Game:
     if key not in TITLES:
         raise Refusal(f"There is no game called {quoted(key)}; name {listed([*TITLES, 'a rules file (.toml)'])}.")
-    game: Game = import_module(f"rules.games.{key}").GAME
+    game: Game = import_module(f"rules.games.{_FOLDERS.get(key, key)}").GAME
     return game.under({})
 
 

@@ -1,6 +1,6 @@
 """Abilities: an entry's fields, read once into a cost and the steps that using it takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -32,6 +32,7 @@ class AttackRoll(NamedTuple):
 class Save(NamedTuple):
     name: str
     dc: int
+    carried: frozenset[str] = frozenset()  # see `Game.carried_fields`
 
 
 class Damage(NamedTuple):
@@ -45,6 +46,7 @@ class Infliction(NamedTuple):
     condition: str
     rounds: int | None
     ended_by: Save | None
+    carried: frozenset[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,20 +145,24 @@ class Repertoire:
 
     def _with_steps(self, entry: Entry, cost: Cost, named: Callable[[str], Ability]) -> Ability:
         game, fields = self._game, shared_fields(self._game, entry)
-        _check_sense(entry, fields)
+        _check_sense(entry, fields, (*_OF_THE_WHOLE, *game.routine_fields))
         targets = fields.get("targets", _USUAL_AREA if "once" in fields else 1)
         if "parts" in fields:
             parts = [named(name) for name in fields["parts"]]
             cost = combined(cost, *(part.cost for part in parts if part.parts))
             single_parts = tuple(each for part in parts for each in part.parts or [part])
             return Ability(entry, cost, parts=single_parts, targets=targets)
+        carried = game.carried(entry.fields)
         check: AttackRoll | Save | None = None
         if "save" in fields:
-            check = Save(fields["save"], fields["dc"])
+            check = Save(fields["save"], fields["dc"], carried)
         elif rolls_to_hit(game, entry):
             game.attack_fault(entry)
             check = AttackRoll(fields.get("bonus", 0), "once" in fields)
         ended_by = check if isinstance(check, Save) and "ends" in fields else None
+        inflict = (
+            Infliction(fields["inflict"], fields.get("rounds"), ended_by, carried) if "inflict" in fields else None
+        )
         forms = game.forms(entry)
         return Ability(
             entry,
@@ -164,7 +170,7 @@ class Repertoire:
             check,
             _damage(fields),
             heal=parse_dice(fields["heal"]) if "heal" in fields else None,
-            inflict=Infliction(fields["inflict"], fields.get("rounds"), ended_by) if "inflict" in fields else None,
+            inflict=inflict,
             then=named(fields["then"]) if "then" in fields else None,
             targets=targets,
             forms={key: self._with_steps(each, cost, named) for key, each in forms.entries.items()} if forms else {},
@@ -180,13 +186,13 @@ class Repertoire:
             each = {name: value for name, value in changes.items() if name not in whole}
             parts = tuple(self.varied(part, each, extra_bonus) for part in ability.parts)
             return replace(self.read(Entry(ability.name, changed(ability.fields, whole))), parts=parts)
-        fields = changed(_still_fitting(self._game, ability.entry, shared), changes)
+        fields = changed(still_fitting(self._game, ability.entry, shared), changes)
         if extra_bonus:
             fields["bonus"] = fields.get("bonus", 0) + extra_bonus
         return self.read(Entry(ability.name, fields))
 
 
-def _still_fitting(game: Game, entry: Entry, changes: Values) -> Values:
+def still_fitting(game: Game, entry: Entry, changes: Values) -> Values:
     """The entry's fields, without those that the changes leave no place for."""
     if changes.get("parts"):
         return {}
@@ -222,7 +228,7 @@ def _damage(fields: Values) -> Damage | None:
     return Damage(parts, frozenset(fields.get("tags", ())), halved == "half", pool_hit(fields))
 
 
-def _check_sense(entry: Entry, fields: Values) -> None:
+def _check_sense(entry: Entry, fields: Values, of_the_whole: Container[str]) -> None:
     def refuse(one: str, problem: str) -> Refusal:
         return Refusal(f"In {entry.name}, {one} makes no sense {problem}.")
 
@@ -230,7 +236,7 @@ def _check_sense(entry: Entry, fields: Values) -> None:
         if name in fields and needed not in fields:
             raise refuse(name, f"without {needed}; add {needed}=, or leave {name} out")
     clashes = {
-        "parts": [name for name, value in entry.fields.items() if name not in _OF_THE_WHOLE and value is not False],
+        "parts": [name for name, value in entry.fields.items() if name not in of_the_whole and value is not False],
         "heal": [name for name in ("save", *_OF_A_ROLL, *_OF_DAMAGE) if name in fields],
         "sure": [name for name in ("save", *_OF_A_ROLL) if name in fields],
         "save": [name for name in _OF_A_ROLL if name in fields],

@@ -55,7 +55,9 @@ def read_effect(game: Game, entry: Entry) -> Effect:
         damage=Damage(typed_as(parse_damage(fields["damage"]), fields.get("type"))) if "damage" in fields else None,
         heal=dice.get("heal"),
         unless=frozenset(fields.get("unless", ())),
-        ended_by=Save(fields["save"], fields["dc"]) if "save" in fields and "dc" in fields else None,
+        ended_by=Save(fields["save"], fields["dc"], game.carried(fields))
+        if "save" in fields and "dc" in fields
+        else None,
     )
 
 

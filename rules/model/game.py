@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources.abc import Traversable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from rules.dice.expressions import D20, Dice
 from rules.model import declared
@@ -64,18 +64,24 @@ class Game(ABC):
     title: str
     source: str | None = None  # the rules file, for a game that is one
     stock_file: Traversable | None = None  # its ready-made creatures; see `rules.combat.stock`
+    spell_file: Traversable | None = None  # its ready-made abilities, reactions and effects
+    stock_takes_figures = False  # a line with figures of its own still starts from the ready-made creature
+    searched_stats: tuple[str, ...] = ()  # by which the library finds those, besides their names
     stock_origin = "ready-made, of Turnkeeper's own invention"
     sample: str = ""  # command lines that set up a fight to learn from
 
     defenses: tuple[Defense, ...]
-    pools: tuple[Track, ...]  # the roster has a column for each; the stat of the same name sets its size
+    pools: tuple[Track, ...]  # the stat of the same name sets its size
     slots: tuple[str, ...]  # each holds one item
     catalogue: tuple[Item, ...]
     sets: Mapping[str, tuple[Item, ...]] = {}  # items that are put on together, by the name of the set
     damage_pools: tuple[str, ...] = ()  # that `to=` can turn damage on, instead of HP
     effects: tuple[Entry, ...] = ()  # what its conditions do
     own_stats: tuple[Field, ...]
+    long_stats: tuple[str, ...] = ()  # those that the sheet shows through `sheet_notes`, and not among the rest
     own_ability_fields: tuple[Field, ...]
+    carried_fields: tuple[Field, ...] = ()  # flags among those, which pass on to an ability's save and condition
+    routine_fields: tuple[str, ...] = ()  # those among them that a routine may have too
     own_gear_fields: tuple[Field, ...]
     own_house_rules: tuple[Field, ...] = ()
     wear_flags: tuple[Field, ...] = ()  # said when equipping, and kept with the worn item
@@ -97,6 +103,14 @@ class Game(ABC):
 
     def usual_hp(self, sheet: Sheet) -> int | None:
         """The maximum that the stats give, where none is typed."""
+        return None
+
+    def hp_dice(self, sheet: Sheet) -> str | None:
+        """What a newcomer's HP are rolled from, instead of taking the sheet's."""
+        return None
+
+    def stand_in(self, values: Values) -> Mapping[str, Any] | None:
+        """The ready-made sheet that these stats ask for, as a table of `rules.combat.stock`."""
         return None
 
     def abilities(self, sheet: Sheet) -> tuple[Entry, ...]:
@@ -129,6 +143,10 @@ class Game(ABC):
 
     def slot(self, item: Item) -> str:
         return str(item.fields.get("slot", self.slots[0]))
+
+    def put_on(self, sheet: Sheet, item: Item) -> Sheet:
+        """What else changes on a sheet that has just put the item on."""
+        return sheet
 
     def item_effects(self, sheet: Sheet, item: Item) -> list[str]:
         """What the item does for the sheet's owner."""
@@ -164,7 +182,11 @@ class Game(ABC):
 
     @cached_property
     def column_heads(self) -> list[str]:
-        return [each.short for each in self.defenses] + [each.label for each in self.pools]
+        return [each.short for each in self.defenses] + [each.label for each in self.shown_pools]
+
+    @cached_property
+    def shown_pools(self) -> list[Track]:
+        return [each for each in self.pools if not each.quiet]
 
     @cached_property
     def stats(self) -> Fields:
@@ -193,7 +215,7 @@ class Game(ABC):
     def effect_fields(self) -> Fields:
         """What a condition can do."""
         own = self._defense_fields("added to {}")
-        return by_name(*own, *_without(declared.EFFECT_FIELDS, own))
+        return by_name(*own, *_without(declared.EFFECT_FIELDS, own), *self.carried_fields)
 
     @cached_property
     def gear_fields(self) -> Fields:
@@ -207,6 +229,9 @@ class Game(ABC):
 
     def _defense_fields(self, about: str) -> list[Field]:
         return [Field(each.name, each.kind, about.format(each.label)) for each in self.defenses]
+
+    def carried(self, fields: Values) -> frozenset[str]:
+        return frozenset(each.name for each in self.carried_fields if fields.get(each.name))
 
     def stat(self, sheet: Sheet, name: str) -> int:
         value: int = sheet.stats.get(name, self.stats[name].default)

@@ -18,6 +18,7 @@ class Track:
     tallies: Mapping[str, str]  # each way to spend from it, the usual one first, with when it comes back
     size: Amount = 0
     rises: bool = False  # it starts empty and shows what has been put on it, as wounds do
+    quiet: bool = False  # few have any of it, so it has no column in the roster
     recharge: int = 0  # while it is spent, it comes back on this or more on a d6
 
     def tally(self, name: str) -> str:

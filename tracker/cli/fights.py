@@ -49,7 +49,7 @@ def _row(fight: Fight, who: Combatant) -> list[str]:
     numbers = [
         figures.hp_text(fight, who),
         *(figures.defense_text(fight, who, each.name) for each in game.defenses),
-        *(str(levels.level(who, tracks[each.name])) if each.name in tracks else "" for each in game.pools),
+        *(str(levels.level(who, tracks[each.name])) if each.name in tracks else "" for each in game.shown_pools),
     ]
     start = ["▶" if who.id == fight.active else "", "" if who.initiative is None else str(who.initiative), who.name]
     status = (["party"] if who.side == "party" else []) + describing.status(fight, who)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rules.combat import conditions, timers
 from rules.engine.play import Play
+from rules.engine.rules import rules_of
 from rules.errors import Refusal
 from rules.model.effects import read_effect
 from rules.model.encounter import Combatant, Fight, Timer
@@ -61,7 +62,12 @@ def _condition(play: Play, order: Impose) -> None:
     entry = Entry(fold(order.name), changed({}, only(order.fields, fight.game.effect_fields)))
     check_typed_damage(play, entry.fields)
     source = one_named(fight, order.fields, "by")
-    for who in order.targets(play):
+    targets = order.targets(play)
+    if not play.force:  # in a crowd, those who are immune are passed over
+        targets = [who for who in targets if not rules_of(fight).is_immune(who, entry.name)] or targets
+    for who in targets:
+        if rules_of(fight).is_immune(who, entry.name):
+            play.forbid(f"{who.name} cannot be {entry.name}")
         conditions.impose(play, who, entry, _timer(fight, who, order), source.id if source else None)
 
 

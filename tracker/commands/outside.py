@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from rules.combat import conditions, roster
+from rules.combat.sheets import Shelf
 from rules.errors import Refusal, listed
+from rules.model.abilities import still_fitting
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
 from rules.text import fold, printable
@@ -27,11 +29,15 @@ def look_in_library(scope: Scope, args: Args) -> None:
     library, fields, is_quoted = scope.library, args["fields"], args.pop("name_quoted", False)
     like = fields.pop("like", None) if "like" not in scope.fight.game.stats | scope.fight.game.ability_fields else None
     name = pick(like, library.creature_names(), "in the library")[0] if like else args["name"]
-    if kept := library.creature(name, ready_made=bool(like) or not gives_figures(fields)):
+    game = scope.fight.game
+    if not like and not library.has("creatures", name) and (table := game.stand_in(fields)):
+        args["kept"] = COMBATANT.dump(library.ready_made.built(name, table))
+        args["remark"] = f"{name} is a stand-in: Turnkeeper's own estimate of a typical character"
+    elif kept := library.creature(name, ready_made=bool(like) or game.stock_takes_figures or not gives_figures(fields)):
         args["name"], args["kept"] = args["name"] if like else kept.name, COMBATANT.dump(kept)
         if not library.has("creatures", name):
             args["effects"] = [ENTRY.dump(each) for each in ready_made_effects(scope, kept)]
-            args["remark"] = "" if like else f"{kept.name} is {scope.fight.game.stock_origin}"
+            args["remark"] = "" if like else f"{kept.name} is {game.stock_origin}"
     elif fold(name) in library.ready_made.names:
         args["remark"] = f"This has only the figures typed; to start from the ready-made one, add like={name}"
     elif (counted := _COUNT_FIRST.fullmatch(args["name"])) and not is_quoted:
@@ -42,13 +48,20 @@ def look_in_library(scope: Scope, args: Args) -> None:
         args["warning"] = scope.library.fault
 
 
+def fill_in(shelf: Shelf, scope: Scope, args: Args) -> None:
+    """An ability or reaction that the game has ready-made needs only its name. The line's fields go on top."""
+    if known := scope.library.ready_made.entries[shelf].get(fold(args["name"])):
+        kept = still_fitting(scope.fight.game, known, args["fields"]) if shelf == "attacks" else known.fields
+        args["name"], args["fields"] = known.name, kept | args["fields"]
+
+
 def gives_figures(fields: Iterable[str]) -> bool:
     return not _NOT_FIGURES.issuperset(fields)
 
 
 def ready_made_effects(scope: Scope, who: Combatant) -> list[Entry]:
     """Those that its abilities set. The GM's own of the same name wins."""
-    needed, library = set(_inflicted(COMBATANT.dump(who))), scope.library
+    needed, library = set(_inflicted(COMBATANT.dump(who))) - scope.effects.keys(), scope.library
     return [library.effect(each.name) or each for each in library.ready_made.effects if each.name in needed]
 
 

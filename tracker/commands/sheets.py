@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from rules.combat import equipment, roster, sheets
 from rules.engine.play import Play
@@ -12,6 +13,7 @@ from rules.model.fields import Field, Kind, by_name, changed
 from rules.model.game import Game
 from rules.numbers import exact
 from rules.text import clean_name, fold
+from tracker.commands import outside
 from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, OnSome, Plain
 from tracker.commands.roster import SIDE, stats_and_gear
@@ -110,8 +112,16 @@ def _on_their_sheets(*shelves: str) -> Names:
     return names
 
 
+def _theirs_or_ready_made(shelf: sheets.Shelf) -> Names:
+    def names(scope: Scope, args: Args) -> Iterable[str]:
+        yield from _on_their_sheets(shelf)(scope, args)
+        yield from (each.name for each in scope.library.ready_made.entries[shelf].values())
+
+    return names
+
+
 def commands(game: Game) -> list[Command]:
-    ability = (Who(), NewName("name", "the ability's name", known=_on_their_sheets("attacks"), has_damage=True))
+    ability = (Who(), NewName("name", "the ability's name", known=_theirs_or_ready_made("attacks"), has_damage=True))
     counter = NewName("name", "the counter's name", known=_on_their_sheets("counters"))
     theirs = OneOf("name", "an ability", names=_on_their_sheets(*sheets.SHELVES), what="on their sheet")
     return [
@@ -128,6 +138,7 @@ def commands(game: Game) -> list[Command]:
             _ability,
             ability,
             game.ability_fields,
+            prepare=partial(outside.fill_in, "attacks"),
         ),
         Command(
             "ability WHO NAME [field=value…]",
@@ -135,13 +146,15 @@ def commands(game: Game) -> list[Command]:
             _ability,
             ability,
             game.ability_fields,
+            prepare=partial(outside.fill_in, "attacks"),
         ),
         Command(
             "reaction WHO NAME when=MOMENT [for=allies] [cost=…] EFFECT",
             "Give or replace a reaction, which is then offered when its moment comes",
             _reaction,
-            (Who(), NewName("name", "the reaction's name", known=_on_their_sheets("reactions"))),
+            (Who(), NewName("name", "the reaction's name", known=_theirs_or_ready_made("reactions"))),
             game.reaction_fields,
+            prepare=partial(outside.fill_in, "reactions"),
         ),
         Command(
             "counter WHO NAME SIZE [refill=…]",

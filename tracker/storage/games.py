@@ -12,7 +12,7 @@ _LARGEST_RULES_FILE = 200_000
 
 
 def find_game(name: str) -> Game:
-    known = {fold(each): key for key, title in games.TITLES.items() for each in (key, title)}
+    known = {fold(each): key for key, title in games.TITLES.items() for each in (key, title)} | games.OTHER_NAMES
     if fold(name) in known or not any(sign in name for sign in "./\\"):
         return games.built_in(known.get(fold(name), name))
     source = read_text(Path(name), _LARGEST_RULES_FILE).text

@@ -1,5 +1,6 @@
 """The creatures, characters, gear and effects that a GM keeps for one game."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -96,12 +97,26 @@ class Library:
         yield from (name for key, name in self._ready_made_names() if key.startswith(loose(start)))
 
     def search(self, shelf: Shelf, text: str, ready_made: bool = False) -> list[str]:
-        """The names that hold every word."""
+        """The names that hold every word. A creature is found by the game's searched stats too: `undead cr 1`."""
         self.refresh()
         found = self._sorted[shelf] + (self._ready_made_names() if ready_made and shelf == "creatures" else [])
-        for word in loose(text).split():
+        stats, text = self.game.searched_stats if shelf == "creatures" else (), loose(text)
+        for stat in stats:
+            if match := re.search(rf"\b{stat} ?=? ?([0-9][0-9/]*)", text):
+                found = [pair for pair in found if self._searched(pair[1]).get(stat) == match[1]]
+                text = text.replace(match[0], "")
+        if stats and text.strip():
+            found = [(loose(" ".join([name, *self._searched(name).values()])), name) for _, name in found]
+        for word in text.split():
             found = [pair for pair in found if word in pair[0]]
         return [name for _, name in found]
+
+    def _searched(self, name: str) -> dict[str, str]:
+        if (own := self._entries["creatures"].get(fold(name))) is None:
+            return self.ready_made.keywords[fold(name)]
+        sheet = own.get("sheet")
+        stats = sheet.get("stats") if isinstance(sheet, dict) else None
+        return {key: str(stats[key]) for key in self.game.searched_stats if isinstance(stats, dict) and key in stats}
 
     def _document(self, shelf: Shelf, name: str) -> Document | None:
         self.refresh()

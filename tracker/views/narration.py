@@ -140,6 +140,8 @@ def _abilities(event: events.Event) -> _Said | None:
         case events.Saved(who, save, roll, passed):
             kind, verb = ("miss", "makes") if passed else ("hit", "fails")
             return kind, f"{who.name} {verb} the {save.name} save: {roll} against {save.dc}"
+        case events.Fared(who, text):
+            return "hit", f"{who.name} {text}"
         case events.CannotReact(who, verb, reason):
             return "note", f"{who.name} cannot {verb}: {reason}"
         case events.Reacted(who, name, target):

@@ -38,6 +38,8 @@ def _of_anyone(fight: Fight, event: events.Event) -> str:
             return f"{who.alias}'s {verb} {'works' if worked else 'fails'}"
         case events.Reacted(who, _, target, _, True):
             return f"{who.alias} steps in for {target.alias}"
+        case events.Fared(who, text):
+            return f"{who.alias} {text}"
         case events.Downed(who):
             return f"{who.alias} is down"
         case events.ConditionChanged(who, "began" | "ended" as how, condition):

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from rules.engine.rules import rules_of
 from rules.model.encounter import Combatant
 from tracker.fight.controller import Controller
 from tracker.ui.lines import BLANK, Line, beside, clip, footer, header, paragraphs, plain, rule, sized
@@ -110,6 +111,10 @@ class FightLayout:
             return [*notice, *prompt.draw(width, self._shell.keymap.label("undo"))]
         if line:
             return line.draw(width, notice)
+        fight = self._controller.fight
+        offers = " · ".join(rules_of(fight).offers(fight)) if fight.round else ""
+        if offers:
+            return [*notice, *paragraphs(offers, width, "accent")[:2]]
         return notice or paragraphs(self._tip(), width, "dim")[:1]
 
     def _tip(self) -> str:

@@ -96,7 +96,11 @@ class LibraryScreen(Screen):
         except Refusal as refusal:
             return str(refusal)
         defenses = (f"{each.short} {figures.defense_text(self._empty, who, each.name)}" for each in self._game.defenses)
-        return f"{who.side:6}HP {who.sheet.stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}"
+        stats = who.sheet.stats
+        searched = "".join(
+            f"  {name} {stats[name]}".replace("kind ", "") for name in self._game.searched_stats if name in stats
+        )
+        return f"{who.side:6}HP {stats.get('hp') or who.hp or '?':<6} {'  '.join(defenses)}{searched}"
 
     def _is_ready_made(self, name: str) -> bool:
         return self._shelf == "creatures" and not self._library.has("creatures", name)

@@ -41,6 +41,9 @@ def form_for(shell: Shell, session: Session, line: str, selection: Sequence[int]
     if order.command.name == "set" and len(who) == 1:
         return edit_form(shell, session, who[0], submit)
     if order.command.name in ("weapon", "ability"):
+        is_new = all(fold(each.name) != fold(order.args["name"]) for owner in who for each in owner.sheet.attacks)
+        if is_new and fold(order.args["name"]) in session.library.ready_made.entries["attacks"]:
+            return None
         return attack_form(shell, session, who, order.args["name"], submit)
     return (
         item_form(shell, session, order.args["name"], submit)

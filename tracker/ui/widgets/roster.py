@@ -150,7 +150,7 @@ def _figures(fight: Fight, who: Combatant, columns: _Columns) -> Line:
     gauge = plain(" " * columns.bar) if most is None else bar(share, columns.bar, health_style(share))
     cells = [figures.defense_text(fight, who, each.name) for each in game.defenses]
     tracks = profile(game, who.sheet).track_by_name
-    cells += [_gauge(who, tracks[pool.name]) if pool.name in tracks else "" for pool in game.pools]
+    cells += [_gauge(who, tracks[pool.name]) if pool.name in tracks else "" for pool in game.shown_pools]
     hp = figures.hp_text(fight, who)
     numbers = "".join(f" {cell}".rjust(size) for cell, size in zip(cells, columns.figures, strict=True))
     return ((" ", ""), *gauge, (hp.rjust(columns.hp) + numbers, "dim" if who.down or who.benched else ""))

@@ -19,6 +19,8 @@ def sheet_lines(fight: Fight, who: Combatant, width: int, height: int) -> list[L
     groups = [_conditions(fight, who)]
     if not who.marker:
         groups += [defense_sums(fight, who), _attacks(fight, who), _gear(fight, who), _rest(fight, who)]
+    else:
+        groups.append(_attacks(fight, who) if who.sheet.attacks else [])
     groups = [each for each in (*groups, _remarks(who)) if each]
     if sum(len(group) + 1 for group in groups) <= height + 1:
         airy = [row for group in groups for item in [*group, BLANK] for row in flow([item], width - 1)][:-1]
@@ -80,14 +82,18 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
     if found.reduction:
         items.append(_entry(f"Reduction {found.reduction}", ""))
     for track in found.tracks:
+        if track.quiet and track.rises and not levels.level(who, track):
+            continue
         tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
-        label = track.name if track.name in found.derived.pools else track.label
+        label = track.name.replace("_", " ") if track.name in found.derived.pools else track.label
         items.append(
             _entry(f"{label} {levels.level(who, track)}{_out_of(track)}", f" ({', '.join(tallies)})" if tallies else "")
         )
     items += [_entry(note, "") for note in (*found.derived.notes, *rules_of(fight).sheet_notes(fight, who))]
     in_sums = {*found.derived.pools, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
-    names = [each.name for each in game.own_stats if each.name not in in_sums] + list(_SHARED_STATS)
+    names = [each.name for each in game.own_stats if each.name not in {*in_sums, *game.long_stats}] + list(
+        _SHARED_STATS
+    )
     if stats := [f"{name} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats]:
         items.append(_entry("", ", ".join(stats)))
     return items

@@ -1,0 +1,200 @@
+"""Fifth edition: the combat rules of the System Reference Document 5.1 (Wizards of the Coast, CC BY 4.0)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from importlib.resources import files
+from typing import Any
+
+from rules.combat import health, strikes
+from rules.combat.ruleset import Ruleset
+from rules.combat.stock import stock_of
+from rules.dice.expressions import D20, Dice
+from rules.engine.moments import Outcome, Strike
+from rules.engine.play import Play
+from rules.engine.rules import GameCommand, Trigger
+from rules.errors import Refusal
+from rules.games.fifth import armor, concentration, conditions, dying, fields, legendary, traits
+from rules.model import figures
+from rules.model.abilities import Ability, Save
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Item, Sheet
+from rules.model.fields import Values, changed
+from rules.model.game import Defense, Derived
+from rules.model.tracks import REACTIONS
+
+
+class Fifth(Ruleset):
+    key = "5e"
+    title = "Fifth edition"
+    defenses = (Defense("ac", "AC", "AC", ("dex",)),)
+    pools = (REACTIONS, *legendary.POOLS, *dying.POOLS)
+    slots = armor.SLOTS
+    catalogue = armor.CATALOGUE
+    own_stats = fields.STATS
+    long_stats = ("traits", "text")
+    own_ability_fields = fields.ABILITY_FIELDS
+    carried_fields = fields.CARRIED
+    routine_fields = ("bonus_action", "concentrate")
+    own_gear_fields = armor.FIELDS
+    own_house_rules = (fields.HP_RULE,)
+    commands = (GameCommand("stabilize", "Make one who is dying stable", dying.stabilize),)
+    reduces_first = True
+    turn_parts = ("bonus action", "action")
+    stock_file = files(__name__) / "bestiary.toml"
+    spell_file = files(__name__) / "spells.toml"
+    stock_origin = "from the SRD 5.1 bestiary"
+    stock_takes_figures = True
+    searched_stats = ("cr", "kind")
+    sample = """
+        add Brann party class=fighter level=3 init=14
+        add Cora party class=cleric level=3 init=9
+        add Wyn party class=wizard level=3 init=12
+        add Goblin x3 init=16 group
+        add Ghoul init=10
+        add Ogre init=6
+        start
+    """
+
+    @cached_property
+    def effects(self) -> tuple[Entry, ...]:  # type: ignore[override]
+        return (*conditions.EFFECTS, *stock_of(self).effects)
+
+    # The sheet
+
+    def derive(self, sheet: Sheet) -> Derived:
+        pools = {"reactions": self.stat(sheet, "reactions"), **legendary.sizes(sheet), **dying.SIZES}
+        return Derived({"ac": armor.armor_class(sheet, self._modifier(sheet, "dex"))}, pools)
+
+    def _modifier(self, sheet: Sheet, score: str) -> int:
+        return fields.modifier(self.stat(sheet, score))
+
+    def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
+        return D20, self._modifier(sheet, "dex") + self.stat(sheet, "init_bonus")
+
+    def hp_dice(self, sheet: Sheet) -> str | None:
+        return sheet.stats.get("hit_dice") if self.house["hp"] == "rolled" else None
+
+    def stand_in(self, values: Values) -> Mapping[str, Any] | None:
+        if not values.get("class"):
+            return None
+        if not values.get("level"):
+            raise Refusal("A stand-in needs its level too; add level=5 or the like.")
+        from rules.games.fifth.stand_ins import stand_in
+
+        return stand_in(values["class"], values["level"])
+
+    def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
+        return (*concentration.TRIGGERS, *dying.TRIGGERS, conditions.AskForLevel(), *traits.triggers(sheet))
+
+    def sheet_notes(self, fight: Fight, who: Combatant) -> list[str]:
+        return [*conditions.exhaustion_notes(who), *traits.explained(who.sheet)]
+
+    # Gear
+
+    def check_item(self, item: Item) -> None:
+        armor.check(item)
+
+    def put_on(self, sheet: Sheet, item: Item) -> Sheet:
+        """Body armor replaces an AC that was given by name."""
+        return replace(sheet, given=changed(sheet.given, {"ac": None})) if self.slot(item) == "armor" else sheet
+
+    def item_effects(self, sheet: Sheet, item: Item) -> list[str]:
+        return armor.effects(item)
+
+    def item_facts(self, item: Item) -> list[str]:
+        return armor.facts(item)
+
+    def wear_warning(self, sheet: Sheet, item: Item) -> str | None:
+        return "10 ft slower" if self.stat(sheet, "str") < item.fields.get("strength", 0) else None
+
+    # Attacks and saves
+
+    def targeted(self, attack: Entry) -> str:
+        return "ac"
+
+    def attack_edges(self, strike: Strike) -> list[int]:
+        return conditions.attack_edges(strike)
+
+    def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
+        return strikes.roll_to_hit(play, strike, D20, special=(1, 20), decisive=(1, 20))
+
+    def judge(self, play: Play, strike: Strike) -> Strike:
+        if strike.attack_roll.shows(1):
+            return strikes.decided(strike, Outcome.MISS, "natural 1")
+        if strike.attack_roll.shows(20):
+            return strikes.decided(strike, Outcome.CRITICAL, "natural 20, a critical hit")
+        return conditions.critical_if_defenseless(strikes.against_defense(play, strike))
+
+    def damage_dice(self, strike: Strike) -> list[Dice]:
+        dice = super().damage_dice(strike)
+        return [each.twice() for each in dice] if strike.outcome is Outcome.CRITICAL else dice
+
+    def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int | None:
+        score = conditions.score_of(name)
+        if score is None or (who.keeps_own_sheet and score not in who.sheet.stats):
+            return None
+        return self._modifier(who.sheet, score)
+
+    def save_edges(self, who: Combatant, save: Save) -> list[int]:
+        resists = "magic" in save.carried and who.sheet.stats.get("magic_resistance")
+        return conditions.save_edges(who, save) + ([1] if resists else [])
+
+    def fails_save(self, who: Combatant, save: Save) -> str | None:
+        return conditions.fails_save(who, save)
+
+    def rescues_save(self, play: Play, who: Combatant, save: Save) -> bool:
+        return legendary.resists(play, who, save)
+
+    def is_immune(self, who: Combatant, condition: str) -> bool:
+        return conditions.is_immune(who, condition)
+
+    def summons_fields(self, summoner: Combatant) -> Values:
+        return {"concentrate": True} if concentration.is_concentrating(summoner) else {}
+
+    # Health
+
+    def state_conditions(self, fight: Fight, who: Combatant) -> tuple[str, ...]:
+        return dying.conditions(who)
+
+    def state_words(self, fight: Fight, who: Combatant) -> list[str]:
+        return [*dying.words(who), *conditions.exhaustion_words(who), *legendary.words(self, who)]
+
+    def healing_fault(self, who: Combatant) -> str | None:
+        return "is dead" if who.side == "party" and dying.is_dead(who) else None
+
+    def can_be_healed(self, fight: Fight, who: Combatant) -> bool:
+        return not who.down or (who.side == "party" and not dying.is_dead(who))
+
+    def will_rise(self, who: Combatant) -> bool:
+        return traits.will_rise(who)
+
+    def rest(self, play: Play, who: Combatant, is_short: bool) -> None:
+        if is_short or who.marker or self.healing_fault(who):
+            return
+        if who.taken or who.down or who.hp != figures.max_hp(play.fight, who):
+            health.restore(play, who, None)
+        who.temp_hp = 0
+        conditions.ease_exhaustion(who)
+
+    # Forecasts and the screen
+
+    def part_of_turn(self, ability: Ability) -> str | None:
+        if legendary.price(ability):
+            return None
+        return "bonus action" if ability.fields.get("bonus_action") else "action"
+
+    def used_between_turns(self, who: Combatant, ability: Ability) -> bool:
+        return bool(legendary.price(ability))
+
+    def is_wasteful(self, who: Combatant, ability: Ability) -> bool:
+        return bool(ability.fields.get("concentrate")) and concentration.is_concentrating(who)
+
+    def unplayed(self, sheet: Sheet) -> list[str]:
+        return traits.that_matter(sheet)
+
+    def offers(self, fight: Fight) -> list[str]:
+        return legendary.offers(fight)
+
+
+GAME = Fifth()

@@ -1,0 +1,73 @@
+"""Armor and shields."""
+
+from rules.errors import Refusal
+from rules.model.entries import Item, Sheet
+from rules.model.fields import choice, whole
+from rules.model.game import Summand
+from rules.numbers import signed
+
+SLOTS = ("armor", "shield", "ring", "cloak")
+FIELDS = (
+    choice("slot", "where it is worn", SLOTS, "armor"),
+    whole("ac", "armor's base AC; for anything else, what it adds (required)", None),
+    choice("weight", "medium armor adds at most 2 of Dex, and heavy none", ("light", "medium", "heavy"), "light"),
+    whole("strength", "the Strength below which it slows its wearer", None),
+)
+# name, weight, base AC, Strength
+_ARMOR = (
+    ("Padded", "light", 11, 0),
+    ("Leather", "light", 11, 0),
+    ("Studded Leather", "light", 12, 0),
+    ("Hide", "medium", 12, 0),
+    ("Chain Shirt", "medium", 13, 0),
+    ("Scale Mail", "medium", 14, 0),
+    ("Breastplate", "medium", 14, 0),
+    ("Half Plate", "medium", 15, 0),
+    ("Ring Mail", "heavy", 14, 0),
+    ("Chain Mail", "heavy", 16, 13),
+    ("Splint", "heavy", 17, 15),
+    ("Plate", "heavy", 18, 15),
+)
+CATALOGUE = (
+    *(
+        Item(name, {"ac": ac, "weight": weight} | ({"strength": strength} if strength else {}))
+        for name, weight, ac, strength in _ARMOR
+    ),
+    Item("Shield", {"slot": "shield", "ac": 2}),
+)
+_UNARMORED = 10
+_MOST_DEX_IN_MEDIUM = 2
+
+
+def check(item: Item) -> None:
+    if "ac" not in item.fields:
+        raise Refusal(f"{item.name} needs an AC; add like=Plate, or ac=15 weight=medium.")
+
+
+def _is_body_armor(item: Item) -> bool:
+    return bool(item.fields.get("slot", "armor") == "armor")
+
+
+def _weight(item: Item) -> str:
+    return str(item.fields.get("weight", "light"))
+
+
+def armor_class(sheet: Sheet, dex: int) -> list[Summand]:
+    base = Summand(_UNARMORED)
+    if body := next(filter(_is_body_armor, sheet.gear), None):
+        base = Summand(body.fields["ac"], body.name, from_gear=True)
+        dex = {"light": dex, "medium": min(dex, _MOST_DEX_IN_MEDIUM), "heavy": 0}[_weight(body)]
+    others = (Summand(item.fields["ac"], item.name, from_gear=True) for item in sheet.gear if item is not body)
+    return [base, Summand(dex, "Dex"), *others]
+
+
+def effects(item: Item) -> list[str]:
+    if not _is_body_armor(item):
+        return [f"AC {signed(item.fields['ac'])}"]
+    dex = {"light": " + Dex", "medium": f" + Dex up to {_MOST_DEX_IN_MEDIUM}", "heavy": ""}[_weight(item)]
+    return [f"AC {item.fields['ac']}{dex}"]
+
+
+def facts(item: Item) -> list[str]:
+    strength = [f"needs Strength {item.fields['strength']}"] if "strength" in item.fields else []
+    return [f"{_weight(item)} armor" if _is_body_armor(item) else item.fields["slot"], *strength]

@@ -1,0 +1,122 @@
+"""A party member at 0 HP. Three successes stay on the sheet as being stable, and three failures as being dead."""
+
+from rules.combat import bonuses, health, saves
+from rules.dice.expressions import D20
+from rules.engine import events
+from rules.engine.moments import Harm, M, Occasion, Outcome, When
+from rules.engine.play import Play
+from rules.engine.rolls import Roll, Throw
+from rules.engine.rules import Trigger
+from rules.errors import Refusal
+from rules.model import figures, levels
+from rules.model.abilities import Save
+from rules.model.encounter import Combatant
+from rules.model.tracks import Track
+
+SUCCESSES, FAILURES = "death_successes", "death_failures"
+_ENOUGH = 3
+_SAVE = Save("death", 10)
+POOLS = tuple(Track(name, name, {name: "never"}, rises=True, quiet=True) for name in (SUCCESSES, FAILURES))
+SIZES = dict.fromkeys((SUCCESSES, FAILURES), _ENOUGH)
+
+
+def is_dead(who: Combatant) -> bool:
+    return who.down and who.spent.get(FAILURES, 0) >= _ENOUGH
+
+
+def _is_stable(who: Combatant) -> bool:
+    return who.spent.get(SUCCESSES, 0) >= _ENOUGH
+
+
+def _is_dying(who: Combatant) -> bool:
+    return who.down and who.side == "party" and not is_dead(who) and not _is_stable(who)
+
+
+def conditions(who: Combatant) -> tuple[str, ...]:
+    if not who.down or who.side != "party":
+        return ()
+    if is_dead(who):
+        return ("dead",)
+    return ("unconscious", "stable") if _is_stable(who) else ("unconscious",)
+
+
+def words(who: Combatant) -> list[str]:
+    return [f"✓{who.spent.get(SUCCESSES, 0)} ✗{who.spent.get(FAILURES, 0)}"] if _is_dying(who) else []
+
+
+def kill(play: Play, who: Combatant) -> None:
+    _count(play, who, FAILURES, _ENOUGH)
+
+
+def _count(play: Play, who: Combatant, pool: str, amount: int) -> None:
+    levels.pay(play.fight.game, who, {pool: amount})
+    if is_dead(who):
+        play.tell(events.Fared, who, "is dead")
+    elif _is_stable(who):
+        levels.clear(who, [FAILURES])
+        play.tell(events.Fared, who, "is stable")
+    else:
+        counts = f"{who.spent.get(SUCCESSES, 0)} made, {who.spent.get(FAILURES, 0)} failed"
+        play.tell(events.Remark, f"'s death saves: {counts}", who)
+
+
+def stabilize(play: Play, who: Combatant) -> None:
+    if not _is_dying(who):
+        state = "dead" if is_dead(who) else "stable already" if _is_stable(who) and who.down else "not dying"
+        raise Refusal(f"{who.name} is {state}; name a party member who is at 0 HP.")
+    _count(play, who, SUCCESSES, _ENOUGH)
+
+
+class _Dying(Trigger[M]):
+    key, asked = "death_save", False
+
+
+class _StartAfresh(_Dying[Harm | Occasion]):
+    def __init__(self, when: When) -> None:
+        self.when = when
+
+    def respond(self, play: Play, owner: Combatant, moment: Harm | Occasion) -> Harm | Occasion:
+        levels.clear(owner, SIZES)
+        return moment
+
+
+class _Suffer(_Dying[Harm]):
+    when = When.HURT
+
+    def applies(self, play: Play, owner: Combatant, moment: Harm) -> bool:
+        return owner.down and owner.side == "party" and not is_dead(owner)
+
+    def respond(self, play: Play, owner: Combatant, moment: Harm) -> Harm:
+        most = figures.max_hp(play.fight, owner)
+        if most is not None and moment.excess >= most:
+            kill(play, owner)
+        elif moment.was_down:
+            if _is_stable(owner):
+                levels.clear(owner, SIZES)
+            _count(play, owner, FAILURES, 2 if moment.outcome is Outcome.CRITICAL else 1)
+        return moment
+
+
+class _DeathSave(_Dying[Occasion]):
+    when = When.TURN_START
+
+    def applies(self, play: Play, owner: Combatant, moment: Occasion) -> bool:
+        return _is_dying(owner)
+
+    def respond(self, play: Play, owner: Combatant, moment: Occasion) -> Occasion:
+        dice = D20.with_edge(saves.net_edge(play, owner, _SAVE))
+        roll = play.throw(Throw(self.key, owner, dice, purpose="a death save", plain=True))
+        is_one, is_twenty = roll.shows(1), roll.shows(20)
+        if not is_one and not is_twenty:
+            added = saves.from_conditions(play, owner)
+            roll = roll.plus(bonuses.flat(added) + bonuses.roll_dice(play, owner, added))
+        passed = roll.reaches(_SAVE.dc)
+        play.tell(events.Saved, owner, _SAVE, roll, passed, True)
+        if is_twenty:
+            health.restore(play, owner, Roll(1, None, dice))
+        else:
+            _count(play, owner, SUCCESSES if passed else FAILURES, 2 if is_one else 1)
+        return moment
+
+
+TRIGGERS = (_StartAfresh(When.DOWN), _StartAfresh(When.HEALED), _Suffer(), _DeathSave())

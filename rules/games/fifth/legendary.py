@@ -1,0 +1,65 @@
+"""Legendary actions are abilities with `cost=legendary`. Legendary Resistance is offered when a save fails."""
+
+from rules.combat import actions
+from rules.engine import events
+from rules.engine.play import Choice, Play, Wording
+from rules.model import levels
+from rules.model.abilities import Ability, Save
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Sheet
+from rules.model.game import Game
+from rules.model.profile import profile
+from rules.model.tracks import Amount, Track
+
+ACTIONS, RESISTANCE = "legendary", "legendary_resistance"
+POOLS = (
+    Track(ACTIONS, "legendary", {ACTIONS: "turn"}, quiet=True),
+    Track(RESISTANCE, "resistances", {RESISTANCE: "long"}, quiet=True),
+)
+
+
+def sizes(sheet: Sheet) -> dict[str, int]:
+    return {pool.name: sheet.stats[pool.name] for pool in POOLS if pool.name in sheet.stats}
+
+
+def price(ability: Ability) -> Amount:
+    return ability.cost.get(ACTIONS, 0)
+
+
+def _left(game: Game, who: Combatant, pool: str) -> Amount:
+    return levels.ready(who, profile(game, who.sheet).track_by_name[pool]) if pool in who.sheet.stats else 0
+
+
+def words(game: Game, who: Combatant) -> list[str]:
+    if who.down:
+        return []
+    return [f"{_left(game, who, pool.name)} {pool.label}" for pool in POOLS if who.sheet.stats.get(pool.name)]
+
+
+def resists(play: Play, who: Combatant, save: Save) -> bool:
+    game = play.fight.game
+    if not (left := _left(game, who, RESISTANCE)) or who.down:
+        return False
+
+    def wording() -> Wording:
+        text = f"Use Legendary Resistance, and make the {save.name} save after all? {left} left."
+        return Wording(f"{who.name} has failed a save", text, {"yes": "resist", "take": "fail it"})
+
+    if play.table.choose(Choice(RESISTANCE, who, ("yes", "take"), wording, play, cheapest="yes")) == "take":
+        return False
+    levels.pay(game, who, {RESISTANCE: 1})
+    play.tell(events.Fared, who, "makes the save after all")
+    play.tell(events.Remark, f" has {left - 1} of its Legendary Resistance left", who)
+    return True
+
+
+def offers(fight: Fight) -> list[str]:
+    """What can follow the turn now being taken."""
+    found = []
+    for who in fight.combatants:
+        if ACTIONS in who.sheet.stats and who.standing and who.id != fight.active and not who.surprised:
+            known = profile(fight.game, who.sheet).abilities
+            usable = [each for each in known if price(each) and not actions.obstacle(fight, who, each)]
+            if names := [each.name if price(each) == 1 else f"{each.name} ({price(each)})" for each in usable]:
+                found.append(f"{who.name} has {_left(fight.game, who, ACTIONS)} legendary: {', '.join(names)}")
+    return found

@@ -1,0 +1,85 @@
+"""Monsters' traits: regeneration is played, and the other common ones bring a reminder when they matter."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from rules.combat import health
+from rules.dice.expressions import Dice
+from rules.engine import events
+from rules.engine.moments import M, Occasion, When
+from rules.engine.play import Play
+from rules.engine.rolls import Roll
+from rules.engine.rules import Trigger
+from rules.games.fifth import dying
+from rules.model.encounter import Combatant
+from rules.model.entries import Sheet
+from rules.text import fold
+
+_MOMENTS = {"turn": When.TURN_START, "attacked": When.ATTACKED, "hurt": When.HURT, "down": When.DOWN}
+
+
+@cache
+def _glossary() -> dict[str, dict[str, str]]:
+    text = (files(__package__) / "traits.toml").read_text(encoding="utf-8")
+    return {fold(name): entry for name, entry in tomllib.loads(text).items()}
+
+
+def explained(sheet: Sheet) -> list[str]:
+    entries = ((name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()))
+    return [f"{name}: {entry['says']}" if entry else name for name, entry in entries]
+
+
+def that_matter(sheet: Sheet) -> list[str]:
+    """All but those that are known to count for little in a fight."""
+    return [name for name in sheet.stats.get("traits", ()) if _glossary().get(fold(name), {}).get("when") != "never"]
+
+
+def triggers(sheet: Sheet) -> Iterator[Trigger[Any]]:
+    if sheet.stats.get("regeneration"):
+        yield _Regeneration()
+    for name in sheet.stats.get("traits", ()):
+        if (entry := _glossary().get(fold(name))) and entry["when"] in _MOMENTS:
+            yield _Reminder(_MOMENTS[entry["when"]], f"{name}: {entry['says']}")
+
+
+class _Reminder(Trigger[M]):
+    key, asked = "trait", False
+
+    def __init__(self, when: When, text: str) -> None:
+        self.when, self._text = when, text
+
+    def respond(self, play: Play, owner: Combatant, moment: M) -> M:
+        if play.events is not None and (self.when is When.DOWN or not owner.down):
+            play.tell(events.Remark, f"'s {self._text}", owner)
+        return moment
+
+
+def _is_stopped(who: Combatant, suffered: tuple[str, ...]) -> bool:
+    return any(each in suffered for each in who.sheet.stats.get("stopped_by", ()))
+
+
+def will_rise(who: Combatant) -> bool:
+    stats = who.sheet.stats
+    if not (stats.get("regeneration") and stats.get("rises")):
+        return False
+    return not dying.is_dead(who) and not _is_stopped(who, who.suffered)
+
+
+class _Regeneration(Trigger[Occasion]):
+    when, key, asked = When.TURN_START, "regeneration", False
+
+    def applies(self, play: Play, owner: Combatant, moment: Occasion) -> bool:
+        return not owner.down or (bool(owner.sheet.stats.get("rises")) and not dying.is_dead(owner))
+
+    def respond(self, play: Play, owner: Combatant, moment: Occasion) -> Occasion:
+        if _is_stopped(owner, moment.suffered):
+            play.tell(events.Remark, " does not regenerate this turn", owner)
+            if owner.down and owner.side == "foe":
+                dying.kill(play, owner)
+        elif health.missing(play.fight, owner) != 0:
+            play.tell(events.Remark, " regenerates", owner)
+            health.restore(play, owner, Roll(owner.sheet.stats["regeneration"], None, Dice(())))
+        return moment
