@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.combat import actions, damage, sheets
+from rules.combat import actions, damage, saves, sheets
 from rules.engine.moments import Edge
 from rules.engine.play import Play
 from rules.errors import Refusal, quoted
 from rules.model.abilities import Ability
-from rules.model.damage import parse_damage
+from rules.model.damage import COMMON_TYPES, parse_damage
 from rules.model.encounter import Combatant, Fight, nobody
 from rules.model.entries import Entry
 from rules.model.fields import Fields, Values, by_name, changed, flag
@@ -21,11 +21,24 @@ from rules.text import clean_name, fold
 from tracker.commands.orders import Ids, OnSome, named, only
 from tracker.language.command import Command
 from tracker.language.lookup import EXACT, Scope, pick
+from tracker.language.phrases import Phrase
 from tracker.language.slots import Args, Reading, Slot, Who
 from tracker.language.words import Word, joined
 
 _EDGE_FLAGS = by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two"))
 _REACTION = by_name(flag("reaction", "also pays one of its user's reactions"))
+_EDGE_PHRASE = Phrase(r"(?:with|at) (adv|dis)(?:antage|advantage)?", r"\1")
+_SAVE_PHRASES = (
+    _EDGE_PHRASE,
+    Phrase(r"dc[ =]([0-9]+)", r"\1"),
+    Phrase(rf"([0-9]+) ([0-9]+d[0-9]\S*|[0-9]+ (?:{'|'.join(COMMON_TYPES)}))", r"\1 damage=\2"),
+    Phrase(r"[0-9]+ ([+-][0-9]+)", r"A save takes no \1; take it off the DC, or set a condition with saves=\1.", True),
+)
+# These follow an amount as a type would, but are meant to change it.
+_NOT_TYPES = {
+    **dict.fromkeys(("half", "halved"), "to halve it after a save or a miss, type saved=half or miss=half"),
+    **dict.fromkeys(("crit", "critical", "double", "doubled"), "type the whole amount, with any extra dice"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +52,7 @@ class Use(OnSome):
 @dataclass(frozen=True, kw_only=True)
 class CallForSave(OnSome):
     fallen: Ids = ()
-    by: Ids = ()
+    by: Ids | None = None  # empty for nobody
     name: str
     dc: int
 
@@ -57,7 +70,15 @@ def check_typed_damage(play: Play, values: Values) -> None:
     ]
     if values.get("type") and values.get("damage") and parts[0].type not in ("", values["type"]):
         raise Refusal(f"type={values['type']} makes no sense with {parts[0].type} damage; give the type once.")
-    damage.check_spelling(play, [values.get("type") or "", *(part.type for part in parts)])
+    # A rules file may have a number or a flag under one of these names.
+    tags, unless = (words if isinstance(words := values.get(name), list) else [] for name in ("tags", "unless"))
+    types = [part.type for part in parts]
+    for word in (*types, *tags):
+        if word in _NOT_TYPES:
+            raise Refusal(f"{quoted(word)} is not a damage type or a tag; {_NOT_TYPES[word]}.")
+    damage.check_spelling(play, [values.get("type") or "", *types, *unless], tags)
+    if isinstance(save := values.get("save"), str):
+        saves.check_spelling(play, save)
 
 
 def _edge(values: Values) -> Edge:
@@ -93,8 +114,17 @@ def _chosen(fight: Fight, who: Combatant, names: Sequence[str]) -> Ability:
     return found.repertoire.by_name[fold(names[0])] if names else found.default
 
 
+def _source(fight: Fight, order: CallForSave) -> Combatant:
+    """Unless one is named, whoever has the turn. If they must save too, it is theirs only if they pay for it."""
+    if order.by is not None:
+        return named(fight, order.by)[0] if order.by else nobody()
+    if fight.active in order.who and not order.fields.get("cost"):
+        return nobody()
+    return fight.find(fight.active) or nobody()
+
+
 def _plan_save(fight: Fight, order: CallForSave) -> Plan:
-    (source,) = named(fight, order.by) or [fight.find(fight.active) or nobody()]
+    source = _source(fight, order)
     fields = changed({"save": order.name, "dc": order.dc}, only(order.fields, fight.game.ability_fields))
     if {"save", "dc"} & {each.name for each in fight.game.own_ability_fields}:
         raise Refusal(f"{fight.game.title} has a field of its own called save or dc, so it has no save command.")
@@ -116,7 +146,7 @@ def _use(play: Play, order: Use) -> None:
 
 def _save(play: Play, order: CallForSave) -> None:
     ((source, ability),), targets, edge = plan(play.fight, order)
-    check_typed_damage(play, order.fields)
+    check_typed_damage(play, {**order.fields, "save": order.name})
     actions.call_for_save(play, source, ability, targets, edge)
 
 
@@ -139,6 +169,17 @@ class _Abilities(Slot):
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         return _users_abilities(scope, args)
+
+
+class _Source(Who):
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        text = fold(joined(words))
+        if text in ("nobody", "none", "trap", "a trap") and text not in scope.by_name:
+            return [], EXACT
+        return super().read(scope, words, args)
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return [*super().candidates(scope, args, start), "nobody"]
 
 
 @dataclass(frozen=True)
@@ -185,6 +226,7 @@ def commands(game: Game) -> list[Command]:
             (targets,),
             fields,
             clauses={"by": users, "with": _Abilities()},
+            phrases=(_EDGE_PHRASE,),
             patterns=bonus,
         ),
         Command(
@@ -194,14 +236,16 @@ def commands(game: Game) -> list[Command]:
             (_Abilities(),),
             fields,
             clauses={"by": users, "on": targets},
+            phrases=(_EDGE_PHRASE,),
             patterns=bonus,
         ),
         Command(
-            "save WHO NAME DC [by WHO] [adv|dis] [field=value…]",
+            "save WHO NAME DC [by WHO|nobody] [adv|dis] [field=value…]",
             "Have each roll a save; damage is then rolled once, and halved by a success",
             _save,
             (targets, _SaveName(), _Dc()),
             {name: each for name, each in game.ability_fields.items() if name not in not_for_a_save} | _EDGE_FLAGS,
-            clauses={"by": Who("by", "its source", optional=False, single=True)},
+            clauses={"by": _Source("by", "its source", optional=False, single=True)},
+            phrases=_SAVE_PHRASES,
         ),
     ]

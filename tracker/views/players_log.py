@@ -38,6 +38,8 @@ def _of_anyone(fight: Fight, event: events.Event) -> str:
             return f"{who.alias}'s {verb} {'works' if worked else 'fails'}"
         case events.Reacted(who, _, target, _, True):
             return f"{who.alias} steps in for {target.alias}"
+        case events.Fared(who, text):
+            return f"{who.alias} {text}"
         case events.Downed(who):
             return f"{who.alias} is down"
         case events.ConditionChanged(who, "began" | "ended" as how, condition):
@@ -49,7 +51,7 @@ def _of_anyone(fight: Fight, event: events.Event) -> str:
 def _of_the_party(event: events.Event) -> str:
     match event:
         case events.Damaged(who, harm):
-            return f"{who.alias} takes {amounts(harm)}"
+            return f"{who.alias} takes {harm.total if harm.secret else amounts(harm)}"
         case events.Healed(who, amount):
             return f"{who.alias} regains {amount}"
         case events.GotTemporaryHp(who, amount):
