@@ -12,8 +12,12 @@ from tracker.exchange.blocks.saves import read_save
 from tracker.exchange.blocks.titles import Title, read_title
 from tracker.exchange.blocks.wording import Reading, plain
 
-_CHOICE = re.compile(r"[^.:]{0,80}\bone of the following\b[^.:]{0,40}[.:]")
-_OPTION = re.compile(r"(?<=[.:])\s+(?:[-*•] )?((?:[A-Z][\w'-]{1,20} ){1,2}Breath)\.\s")
+_CHOICE = re.compile(r"[^.:]{0,80}\bone of (?:the following|these)\b[^.:]{0,40}(?:[.:]|$)")
+_OPTION = re.compile(r"(?<=[.:])\s+(?:[-*•] )?((?:[A-Z][\w'-]{1,20} ){1,4}Breath)\.\s")
+_ONCE_A_ROUND = re.compile(
+    r" (?:failure or success: )?the [\w -]{1,40} can't take this action again until the start of its next turn\.?$"
+)
+_LONGEST_ATTACK_HEAD = 60
 _GAMES_OWN_TRACKS = ("legendary", "legendary_resistance", "reactions", "death_successes", "death_failures", "hp")
 
 
@@ -25,7 +29,7 @@ class Actions:
         self._taken = set(_GAMES_OWN_TRACKS)
         self.left_as_text: list[str] = []
         # A routine may name an action that is printed after it.
-        others = [each for each in features if not self._add_single(each)]
+        others = [each for each in _with_options_joined(features) if not self._add_single(each)]
         singles = dict(self._made)
         for feature in others:
             self._add_routine(feature, singles)
@@ -42,8 +46,8 @@ class Actions:
         return {name: self._made[name] for name in sorted(self._made, key=rank)} | self._riders
 
     def _read(self, printed: str) -> Reading | None:
-        text = plain(printed[:LONGEST_NOTE])
-        if "hit:" in text:
+        text = _prose(printed)
+        if "hit:" in text or " to hit" in text[:_LONGEST_ATTACK_HEAD]:
             return read_attack(text, magic_weapons=self._magic_weapons)
         return read_save(text) if "dc " in text else read_healing(text)
 
@@ -71,7 +75,7 @@ class Actions:
                 limits = {"cost": track_name(name)}
 
     def _add_routine(self, feature: Feature, singles: dict[str, Typed]) -> None:
-        title, text = read_title(feature.name), plain(feature.text[:LONGEST_NOTE])
+        title, text = read_title(feature.name), _prose(feature.text)
         is_multiattack = plain(title.name).startswith("multiattack")
         # Elsewhere such words are the lesser part of something else, as in swallowing.
         may_be_routine = is_multiattack or feature.section == "legendary action"
@@ -86,6 +90,8 @@ class Actions:
         if not (reading and has_room):
             return None
         name, fields = title.name, reading.fields | title.limits
+        if not title.limits and "again until" in feature.text and _ONCE_A_ROUND.search(plain(feature.text)):
+            fields |= {"uses": "1", "refill": "turn"}
         if feature.section == "bonus action":
             fields["bonus_action"] = "yes"
         if feature.section == "legendary action":
@@ -106,3 +112,21 @@ class Actions:
             name = f"{wanted} {number}"
         self._taken.add(track_name(name))
         return name
+
+
+def _prose(printed: str) -> str:
+    """Without the sentence that `_add` turns into a limit."""
+    text = plain(printed[:LONGEST_NOTE])
+    return _ONCE_A_ROUND.sub("", text) if "again until" in text else text
+
+
+def _with_options_joined(features: list[Feature]) -> list[Feature]:
+    """Most layouts print each of several breaths as if it were an action, though they share one recharge."""
+    joined: list[Feature] = []
+    for feature in features:
+        name = feature.name.strip(". ").title()
+        if joined and name.endswith(" Breath") and _CHOICE.match(joined[-1].text):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text.rstrip('. ')}. {name}. {feature.text}")
+        else:
+            joined.append(feature)
+    return joined

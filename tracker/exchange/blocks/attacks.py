@@ -18,7 +18,8 @@ from tracker.exchange.blocks.wording import (
 
 _ROLL = re.compile(
     r"(?P<reach>melee or ranged|melee|ranged) (?P<kind>weapon |spell )?attack(?: roll)?[:.]? ?"
-    r"(?P<bonus>[+-] ?\d\d?)(?!\w| ?\+| plus)(?: to hit)?(?P<aim>[^:]{0,200}?)\bhit: ?"
+    r"(?P<bonus>[+-] ?\d\d?)(?!\w| ?\+| plus)(?: to hit)?(?P<aim>[^:]{0,200}?)"
+    r"(?:\bhit: ?|\bone (?:target|creature)[,. ]{1,3}(?=\d))"
 )
 _PLAIN_AIM = re.compile(r"(?:[ ,./\d]|reach|ranged?|feet|ft|or|and|one|target|creature)*")
 _IN_MELEE = re.compile(rf"({DAMAGE}) in melee,? or {DAMAGE} at range")

@@ -20,6 +20,7 @@ _OR_OTHERS = (
 )
 
 _PRESENCE = re.compile(r"the [\w -]{1,40} can use (?:its|his|her) frightful presence\. ")
+_BARE_COUNT = re.compile(r"(?:one|two|three|four|five|six) ")  # `Two Claw attacks.`
 _OPENING = re.compile(r"[^.]{0,100}?\b(?=(?:makes?|uses?|attacks) )")
 _PLAIN_OPENING = re.compile(r"(?!if |when |while |in )(?:(?!moves|flies|teleports|\band\b)[\w' -])*")
 _MAKES = re.compile(r"(?:it )?(?:can )?makes? (?:either )?")
@@ -47,28 +48,24 @@ def read_routine(text: str, abilities: Mapping[str, Typed]) -> Reading | None:
     words = Words(text)
     words.take(_PRESENCE)
     parts = _take_sentence(words, abilities)
-    while words.rest.startswith("it then "):
-        parts += _take_sentence(words, abilities) or _passed_over(words)
+    if words.rest.startswith("it then "):
+        parts += _take_sentence(words, abilities)
     if not 0 < len(parts) <= _MOST_PARTS:
         return None
     return Reading({"parts": ",".join(parts)}, words.all_played)
 
 
-def _passed_over(words: Words) -> list[str]:
-    words.in_part = True
-    return []
-
-
 def _take_sentence(words: Words, abilities: Mapping[str, Typed]) -> list[str]:
-    parts: list[str] = []
-    if opening := words.take(_OPENING):
-        if not _PLAIN_OPENING.fullmatch(opening[0]):
-            words.in_part = True
-        words.take(_MAKES)
-        parts = _take_attacks(words, abilities)
-        words.take(_ALTERNATIVE)
+    opening = None if words.sees(_BARE_COUNT) else words.take(_OPENING)
+    if opening and not _PLAIN_OPENING.fullmatch(opening[0]):
+        words.in_part = True
+    words.take(_MAKES)
+    parts = _take_attacks(words, abilities)
+    words.take(_ALTERNATIVE)
     words.finish_sentence()
-    return parts or _passed_over(words)
+    if not parts:
+        words.in_part = True
+    return parts
 
 
 def _take_attacks(words: Words, abilities: Mapping[str, Typed]) -> list[str]:

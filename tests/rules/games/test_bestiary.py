@@ -1,0 +1,65 @@
+import re
+import tomllib
+
+import pytest
+
+from rules.combat.stock import stock_of
+from tracker.exchange.blocks.inflictions import CONDITIONS
+from tracker.storage.games import find_game
+
+FIFTH = find_game("5e")
+TEXT = FIFTH.stock_file.read_text(encoding="utf-8")
+MONSTERS = tomllib.loads(TEXT)["creatures"]
+
+
+def test_it_credits_the_document_and_holds_no_prose():
+    assert "System Reference Document 5.1" in TEXT.partition("[creatures")[0]
+    assert not any("text" in each for each in MONSTERS.values())
+
+
+def test_every_monster_is_found_and_can_be_searched_for():
+    stock = stock_of(FIFTH)
+    assert list(stock.names.values()) == list(MONSTERS)
+    assert len(MONSTERS) > 300
+    for name, keywords in stock.keywords.items():
+        assert re.fullmatch(r"\d+|1/[248]", keywords["cr"]), name
+        assert keywords["kind"], name
+
+
+def test_only_the_documents_conditions_are_named():
+    for name, monster in MONSTERS.items():
+        named = {each.get("inflict") for each in monster.get("abilities", {}).values()}
+        named |= set(monster.get("condition_immune", "").split(","))
+        assert named - {None, ""} <= set(CONDITIONS), name
+
+
+def test_breath_deals_half_on_a_save():
+    for name, monster in MONSTERS.items():
+        for title, ability in monster.get("abilities", {}).items():
+            if title.endswith("Breath") and "damage" in ability:
+                assert ability["saved"] == "half", name
+
+
+@pytest.mark.parametrize("share", range(4))
+def test_every_ability_can_be_used(game, share):
+    fight = game("5e", "dice auto; add Post hp=900000 ac=1 init=1 auto")
+    submit = fight.controller.submit
+    for name in list(MONSTERS)[share::4]:
+        submit(f'add "{name}" auto')
+        for title in MONSTERS[name].get("abilities", {}):
+            assert submit(f'attack Post with "{title}" by "{name}"').message, (name, title)
+            assert fight.controller.question is None, (name, title)
+            submit("undo")
+        submit("undo")
+
+
+def test_names_can_be_typed_bare(game):
+    fight = game("5e", "add Will-o'-Wisp; add Succubus/Incubus; add Werewolf")
+    assert [fight[name]["hp"] for name in ("Will-o'-Wisp", "Succubus/Incubus", "Werewolf")] == [22, 66, 58]
+
+
+def test_a_dragons_breaths_share_one_recharge(game):
+    fight = game("5e", "dice auto; add Young Brass Dragon; add Post hp=900")
+    fight.play("use Sleep Breath on Post by Young Brass Dragon")
+    assert fight["Young Brass Dragon"]["fire_breath"] == 0
+    fight.refused("use Fire Breath on Post by Young Brass Dragon")
