@@ -108,6 +108,7 @@ def test_figures_that_depend_on_something_stay_text():
         (HIT.replace("Melee Weapon", "Ranged Spell"), {"ranged": "yes", "tags": "magical"}),
         (HIT.replace("7 (1d8 + 3)", "3 (1d8 − 1)"), {"damage": "1d8-1 slashing"}),
         (HIT.replace(". Hit:", ","), {}),
+        (HIT.removesuffix(" damage"), {}),
         (f"{HIT}, and the target is grappled (escape DC 13).", {"inflict": "grappled"}),
         (
             f"{HIT_2024}, and the target has the Blinded condition until the start of the newt’s next turn.",
@@ -187,7 +188,7 @@ def test_failing_by_five_is_not_played():
         ),
         (
             "Each creature in the pool must make a DC 13 Dexterity saving throw. On a failure, a creature takes "
-            "14 (4d6) acid damage and is knocked prone. On a success, it takes half the damage and isn't knocked prone.",
+            "14 (4d6) acid damage and is knocked prone. On a success, it takes half the damage and isn't prone.",
             {"inflict": "prone"},
         ),
     ],

@@ -31,7 +31,7 @@ _HALF_ON_SUCCESS = re.compile(
 _OTHER_SUCCESS = re.compile(r"\bhalf (?:as much|the \w* ?damage|that|damage)|success:[^.]{0,80}damage")
 _NEXT_SENTENCE = re.compile(r"\. ")
 
-_AREA = re.compile(r"\b(?:each|every|all|any) (?!of (?:its|the|which)\b)|\bcreatures (?:in|within)\b")
+_AREA = re.compile(r"\b(?:each|every|all|any) (?!of (?:its|the|which)\b)|\b(?:creatures|those) (?:in|within)\b")
 _LINE = re.compile(r"\bline\b(?! of sight)")
 _MAGIC = re.compile(r"\b(?:magic|magical|magically|spell)\b")
 # With one of these, the words ahead of a save are more than a description of it.

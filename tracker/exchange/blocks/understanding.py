@@ -73,7 +73,7 @@ def _text(block: StatBlock, left_as_text: list[str]) -> str:
         "Resistances": block.resistances,
         "Immunities": block.immunities,
         "Vulnerabilities": block.vulnerabilities,
-        "Condition Immunities": block.condition_immunities,
+        "Condition Immunities": block.condition_immunities or block.immunities,
     }
     lines = {label: line for label, line in figures.items() if label in left_as_text}
     if not block.ac.strip().isdigit():  # it names the armor, or another figure

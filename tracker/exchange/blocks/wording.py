@@ -15,7 +15,7 @@ CLAUSE_END = r"(?=\.|$|[,;]? and )"
 _PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "—": ", ", "’": "'", "\u00ad": None})
 _DICE_PARTS = re.compile(r"(\d+)d(\d+) ?(?:([+-]) ?(\d+))?")
 _STATED = re.compile(r"\d+(?![\dd])")
-_PART = re.compile(rf"({AMOUNT}) ({_TYPE})( or {_TYPE})? damage(?: \([\w' ]{{1,40}} choice\))?")
+_PART = re.compile(rf"({AMOUNT}) ({_TYPE})( or {_TYPE})?(?: damage)?(?: \([\w' ]{{1,40}} choice\))?")
 _PLUS = re.compile(r",? (?:plus|and|\+) (?=\(?\d)")
 _PART_END = re.compile(r"\.|$|[,;]? (?:and|or|plus|\+) |, \d| on a fail")
 _CONDITIONAL = re.compile(r",? (?:if|when|while|against|unless)\b|,? and [^.]{0,120} if (?:the attack|it moved)")
