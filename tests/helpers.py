@@ -15,6 +15,7 @@ from tracker.views import players
 from tracker.views.state import state
 
 GAMES = list(TITLES)
+FIRST_GAMES = ["trinity", "sophia", "markhor", "d20"]  # those that format 1 had
 THREE = "add A hp=20 init=20 party; add B hp=20 init=15; add C hp=20 init=10"
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rules.dice.expressions import parse_dice
 from rules.errors import Refusal
 from rules.games import built_in, from_source
-from tests.helpers import GAMES
+from tests.helpers import FIRST_GAMES, GAMES
 from tests.rules.games.test_custom import SHIELDS, SOAK
 from tracker.commands.table import commands
 from tracker.fight import exporting
@@ -164,7 +164,7 @@ def test_backups_with_a_value_of_the_wrong_kind(folder, tmp_path, data):
 @MORE
 @given(data=st.data())
 def test_saves_edited_by_hand(folder, tmp_path, data):
-    frozen = Path(__file__).parent / "saves" / "format-1" / f"{data.draw(st.sampled_from(GAMES))}.json"
+    frozen = Path(__file__).parent / "saves" / "format-1" / f"{data.draw(st.sampled_from(FIRST_GAMES))}.json"
     (tmp_path / "f.json").write_bytes(edited(orjson.loads(frozen.read_bytes()), data))
     with suppress(Refusal):
         session = Session(folder.read(tmp_path / "f.json"), folder, seed=1)

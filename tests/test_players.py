@@ -138,6 +138,7 @@ FOES = {
     "trinity": "ref_save={n} gear=Light Shield vs=reflex",
     "sophia": "agility={n} dodge_chance=4{n} ap=1{n}",
     "markhor": "stalwart={n} reflex={n} stamina=9{n}",
+    "5e": "ac=1{n} legendary={n}",
     "d20": "ac=1{n}",
 }
 

@@ -7,6 +7,7 @@ from tests.helpers import GAMES, THREE
 from tracker.fight import exporting
 
 OWN_GEAR = {
+    "5e": "gear Mithral like=Half Plate ac=16; equip Imp Mithral",
     "trinity": "gear Sun, +2 like=Fullplate attunement=2; equip Imp Sun, +2 attuned",
     "sophia": "gear Shell type=heavy hp=5; equip Imp Shell",
     "markhor": "gear Cap slot=helm weight=thick material=1,25; equip Imp Cap; set Imp dodge=7.35",

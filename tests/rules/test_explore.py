@@ -59,7 +59,7 @@ def cast(system, more=""):
     )
 
 
-DEFENSE = {"trinity": "reflex", "sophia": "ac", "markhor": "block", "d20": "ac"}
+DEFENSE = {"trinity": "reflex", "sophia": "ac", "markhor": "block", "5e": "ac", "d20": "ac"}
 CASES = {
     "a save": ("venom", ""),
     "a rider": ("sting", ""),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import GAMES
+from tests.helpers import FIRST_GAMES
 from tracker.fight.controller import Controller
 from tracker.views.state import state
 
@@ -25,7 +25,7 @@ def contains(found, expected):
 
 
 @pytest.mark.parametrize("frozen", FORMATS, ids=lambda path: path.name)
-@pytest.mark.parametrize("system", GAMES)
+@pytest.mark.parametrize("system", FIRST_GAMES)
 def test_a_released_save_opens_whole_with_its_prompt_and_history(folder, frozen, system):
     shutil.copytree(frozen, folder.path)
     expected = json.loads((frozen / "expected" / f"{system}.json").read_text(encoding="utf-8"))
@@ -52,7 +52,7 @@ def test_a_released_library_opens_whole(folder, game, frozen):
     assert (fight["Ana"]["hp"], fight["Ana"]["attacks"][0]["name"], fight["Bo"]["fortitude"]) == (24, "Sword", 18)
 
 
-@pytest.mark.parametrize("system", GAMES)
+@pytest.mark.parametrize("system", FIRST_GAMES)
 def test_an_older_file_is_changed_only_by_playing_and_then_a_copy_is_kept(folder, cli, system):
     shutil.copytree(SAVES / "format-1", folder.path)
     path = folder.find(system)

@@ -1,0 +1,281 @@
+from fractions import Fraction
+
+import pytest
+from icepool import d
+
+from rules.analysis import forecast
+from rules.engine.rules import rules_of
+from tracker.storage.games import find_game
+
+DUEL = "add Ana party hp=20 init=20 ac=11 con=14 damage=1d6+1; add Brute hp=50 init=10 ac=11 damage=1d6+1; start"
+PLAIN, BETTER, WORSE = Fraction(1, 2), Fraction(3, 4), Fraction(1, 4)
+
+
+@pytest.fixture
+def duel(game):
+    return lambda lines="": game("5e", f"{DUEL}; {lines}")
+
+
+@pytest.mark.parametrize("name", ["5e", "DnD", "5th", "Fifth Edition"])
+def test_the_game_has_several_names(name):
+    assert find_game(name).key == "5e"
+
+
+def test_initiative_and_saves_use_the_modifier_unless_saves_gives_one(game):
+    fight = game("5e", "add A hp=9 dex=17 wis=7 con=20 saves=con:1; start; 10")
+    assert fight["A"]["initiative"] == 13
+    totals = [fight.play(f"save A {name} 30; 10") for name in ("wisdom", "con", "dex")]
+    assert [each.split(" = ")[1].split()[0] for each in totals] == ["8", "11", "13"]
+
+
+def test_a_natural_20_rolls_the_added_dice_of_each_part_twice(duel):
+    fight = duel('weapon Ana Strike bonus=0 damage="1d8+3 slashing + 1d6 fire"; set Brute ac=40')
+    assert fight.odds("Ana", "Brute").damage == {0: Fraction(19, 20)} | {
+        amount: chance / 20 for amount, chance in zip(*_spread(2 @ d(8) + 3 + 2 @ d(6)), strict=True)
+    }
+    fight.play("set Brute ac=-5")
+    assert fight.odds("Ana", "Brute").hit == Fraction(19, 20)
+
+
+def _spread(die):
+    return die.outcomes(), die.probabilities()
+
+
+@pytest.mark.parametrize(
+    ("condition", "makes", "takes", "takes_ranged"),
+    [
+        ("blinded", WORSE, BETTER, BETTER),
+        ("charmed", PLAIN, PLAIN, PLAIN),
+        ("deafened", PLAIN, PLAIN, PLAIN),
+        ("exhaustion", PLAIN, PLAIN, PLAIN),
+        ("frightened", WORSE, PLAIN, PLAIN),
+        ("grappled", PLAIN, PLAIN, PLAIN),
+        ("incapacitated", None, PLAIN, PLAIN),
+        ("invisible", BETTER, WORSE, WORSE),
+        ("paralyzed", None, BETTER, BETTER),
+        ("petrified", None, BETTER, BETTER),
+        ("poisoned", WORSE, PLAIN, PLAIN),
+        ("prone", WORSE, BETTER, WORSE),
+        ("restrained", WORSE, BETTER, BETTER),
+        ("stunned", None, BETTER, BETTER),
+        ("unconscious", None, BETTER, BETTER),
+    ],
+)
+def test_what_each_condition_does_to_attacks(duel, condition, makes, takes, takes_ranged):
+    fight = duel(f"weapon Brute Bow ranged; condition Ana {condition}")
+    assert (fight.odds("Brute", "Ana").hit, fight.odds("Brute", "Ana", ability="Bow").hit) == (takes, takes_ranged)
+    if makes:
+        assert fight.odds("Ana", "Brute").hit == makes
+    else:
+        assert "cannot act" in fight.refused("attack Brute")
+
+
+def test_any_advantage_cancels_any_disadvantage(duel):
+    fight = duel("condition Ana poisoned; condition Ana prone; condition Brute restrained")
+    assert fight.odds("Ana", "Brute").hit == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("state", "save", "fails"),
+    [
+        *((f"condition Brute {name}", "dex", 1) for name in ("paralyzed", "petrified", "stunned", "unconscious")),
+        ("condition Brute stunned", "strength", 1),
+        ("condition Brute stunned", "wis", PLAIN),
+        ("condition Brute restrained", "dex", BETTER),
+        ("condition Brute restrained", "str", PLAIN),
+        ("set Brute exhaustion=2", "wis", PLAIN),
+        ("set Brute exhaustion=3", "wis", BETTER),
+        ("set Brute magic_resistance", "wis", PLAIN),
+        ("set Brute magic_resistance", "wis magic", WORSE),
+    ],
+)
+def test_what_changes_a_save(duel, state, save, fails):
+    assert duel(f"{state}; ability Ana Hex dc=11 damage=2 save={save}").odds("Ana", "Brute", ability="Hex").hit == fails
+
+
+def test_magic_resistance_helps_with_the_saves_that_end_a_spell_too(duel):
+    fight = duel("set Brute magic_resistance; ability Ana Hex save=wis dc=11 inflict=blinded ends=save magic")
+    fight.play("use Hex on Brute; 3; next; next")
+    assert fight.controller.question.dice == fight.fight.game.save_dice.with_edge(1)
+
+
+@pytest.mark.parametrize(("lines", "most"), [("", 13), ("weapon Ana Strike damage=1d6+1 ranged", 7)])
+def test_a_hit_on_the_paralyzed_is_critical_only_from_close_by(duel, lines, most):
+    fight = duel(f"condition Brute paralyzed; {lines}; attack Brute; 15")
+    assert fight.controller.question.dice.most + 1 == most
+
+
+def test_the_petrified_resist_damage_and_poison(duel):
+    fight = duel("condition Brute petrified; damage Brute 9 fire + 9 poison")
+    assert fight["Brute"]["hp"] == 46
+    assert "cannot be poisoned" in fight.refused("condition Brute poisoned")
+
+
+def test_reduction_then_resistance_then_vulnerability(duel):
+    fight = duel("set Brute reduction=2 resist=fire vulnerable=fire; damage Brute 9 fire")
+    assert fight["Brute"]["hp"] == 50 - (9 - 2) // 2 * 2
+
+
+def test_immunity_keeps_an_inflicted_condition_off_and_a_crowd_passes_over_it(duel):
+    fight = duel("set Brute condition_immune=prone")
+    assert "cannot be prone" in fight.play("attack Brute sure inflict=prone")
+    fight.play("condition all prone")
+    assert (fight["Ana"]["conditions"], fight["Brute"]["conditions"]) == (["prone"], [])
+
+
+HOLD = "ability Ana Grip sure inflict=restrained concentrate; use Grip on Brute; add Wisp hp=1 summoner=Ana"
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "damage Ana 1; 7",
+        "temp Ana 30; damage Ana 24; 9",
+        "damage Ana 20",
+        "condition Ana stunned",
+        "clear Ana concentrating",
+        "condition Ana concentrating",
+        "ability Ana Glow sure inflict=lit concentrate; use Glow on Ana",
+        "save Ana wis 1 concentrate by Ana; 5",
+        "remove Ana",
+    ],
+)
+def test_each_end_of_concentration_ends_what_hangs_on_it(duel, ending):
+    fight = duel(f"condition Brute prone by=Ana; {HOLD}")
+    assert (fight["Brute"]["conditions"], "Wisp" in fight.order) == (["prone", "restrained"], True)
+    fight.play(ending)
+    assert (fight.asks, fight["Brute"]["conditions"], "Wisp" in fight.order) == (None, ["prone"], False)
+
+
+def test_concentration_holds_on_a_save_and_asks_nothing_without_damage(duel):
+    fight = duel(f"{HOLD}; set Ana immune=fire; damage Ana 5 fire; damage Ana 1; 8")
+    assert (fight.asks, fight["Brute"]["conditions"]) == (None, ["restrained"])
+
+
+@pytest.mark.parametrize(
+    ("rolls", "state", "hp"),
+    [
+        ("10 9 10 9 10", ["stable", "unconscious"], 0),
+        ("9 10 9 9", ["dead"], 0),
+        ("1 9", ["dead"], 0),
+        ("9 9 20", [], 1),
+    ],
+)
+def test_death_saves(duel, rolls, state, hp):
+    fight = duel("damage Ana 20")
+    for roll in rolls.split():
+        fight.play("next" if fight.turn[1] == "Brute" else "next; next")
+        assert fight.asks == "death_save Ana"
+        fight.play(roll)
+    assert (fight["Ana"]["conditions"], fight["Ana"]["hp"]) == (state, hp)
+    fight.play("next; next")
+    assert fight.asks is None
+    assert not hp or fight["Ana"]["death_failures"] == 0
+
+
+def test_a_close_hit_on_the_dying_is_two_failures_and_ends_being_stable(duel):
+    fight = duel("damage Ana 20; stabilize Ana")
+    assert "stable already" in fight.refused("stabilize Ana")
+    fight.play("next; attack Ana; 15; 5")
+    assert [fight["Ana"][key] for key in ("death_successes", "death_failures", "conditions")] == [0, 2, ["unconscious"]]
+
+
+@pytest.mark.parametrize(("amount", "state"), [(39, ["unconscious"]), (40, ["dead"])])
+def test_damage_left_over_of_the_maximum_kills(duel, amount, state):
+    assert duel(f"damage Ana {amount}")["Ana"]["conditions"] == state
+
+
+def test_the_dead_are_passed_over_by_healing_and_turns_until_forced(duel):
+    fight = duel("add Bo party hp=9 init=1; damage Bo 5; damage Ana 40; heal party 3; rest party; next; next; next")
+    assert (fight["Ana"]["hp"], fight["Bo"]["hp"], fight.turn) == (0, 9, (2, "Brute"))
+    assert "Ana is dead" in fight.refused("attack Ana heal=3")
+    fight.play("heal Ana 1 force")
+    assert (fight["Ana"]["conditions"], fight["Ana"]["death_failures"]) == ([], 0)
+
+
+def test_a_player_who_keeps_their_own_sheet_is_prompted_for_everything(game):
+    fight = game("5e", "dice players; add Pia party init=9; add Brute hp=9 init=1; start; condition Pia concentrating")
+    asked = []
+    for line, answer in ("save Pia dex 12", "14"), ("damage Pia 30", "14"), ("down Pia; next; next", "20"):
+        fight.play(line)
+        asked.append(fight.asks)
+        fight.play(answer)
+    assert asked == ["save Pia", "concentration Pia", "death_save Pia"]
+    assert (fight["Pia"]["conditions"], fight["Pia"]["down"]) == ([], False)
+
+
+LEGEND = "set Brute legendary=3 legendary_resistance=1; ability Brute Stomp sure damage=2 cost=legendary:2"
+
+
+def test_legendary_actions_are_offered_on_the_turns_of_others_while_they_can_be_paid_for(duel):
+    fight = duel(LEGEND)
+    offers = rules_of(fight.fight).offers
+    assert offers(fight.fight) == ["Brute has 3 legendary: Stomp (2)"]
+    fight.play("use Stomp on Ana by Brute")
+    assert offers(fight.fight) == []
+    fight.play("next")
+    assert (offers(fight.fight), fight["Brute"]["legendary"]) == ([], 3)
+
+
+def test_legendary_resistance_is_offered_even_for_a_save_that_fails_by_itself(duel):
+    fight = duel(f"{LEGEND}; condition Brute stunned; save Brute dex 10 damage=8")
+    assert fight.asks == "legendary_resistance Brute"
+    fight.play("yes; save Brute dex 10 damage=8")
+    assert (fight.asks, fight["Brute"]["hp"]) == (None, 50 - 4 - 8)
+
+
+def test_a_forecast_plays_legendary_and_bonus_actions(game):
+    lines = "add Ana party hp=12 init=9 sure damage=0; add Brute hp=9 init=1 sure damage=1"
+    fight = game("5e", f"{lines}; {LEGEND}; ability Brute Kick sure damage=1 bonus_action")
+    assert forecast.simulate(fight.fight, 1, range(2)).rounds == {3: 2}
+
+
+TROLL = "set Brute regeneration=10 stopped_by=fire,acid rises"
+
+
+def test_regeneration_raises_the_fallen_unless_it_is_stopped(duel):
+    fight = duel(f"{TROLL}; damage Brute 50; next")
+    assert (fight["Brute"]["hp"], fight.turn) == (10, (1, "Brute"))
+    fight.play("damage Brute 1 acid; next; next")
+    assert fight["Brute"]["hp"] == 9
+    fight.play("damage Brute 9 fire; next; next; next; next")
+    assert (fight["Brute"]["hp"], fight.turn) == (0, (6, "Ana"))
+
+
+def test_without_rises_regeneration_ends_at_0(duel):
+    assert duel("set Brute regeneration=10; damage Brute 50; next")["Brute"]["hp"] == 0
+
+
+def test_body_armor_replaces_an_ac_given_by_name_and_a_shield_adds_to_it(duel):
+    fight = duel("set Ana dex=8 ac=17; equip Ana Shield")
+    assert fight["Ana"]["ac"] == 19
+    fight.play("equip Ana Hide")
+    assert fight["Ana"]["ac"] == 13
+    fight.play("equip Ana Plate")
+    assert fight["Ana"]["ac"] == 20
+
+
+def test_only_a_long_rest_restores_hp(duel):
+    fight = duel("set Ana exhaustion=2; damage Ana 15; temp Ana 2; rest Ana short")
+    assert fight["Ana"]["hp"] == 5
+    fight.play("rest Ana")
+    assert (fight["Ana"]["hp"], fight["Ana"]["temp_hp"], fight["Ana"]["status"]) == (20, 0, ["exhaustion level 1"])
+
+
+def test_a_line_puts_its_figures_on_the_bestiarys_and_says_so(game):
+    fight = game("5e")
+    assert "Ogre is from the SRD 5.1 bestiary" in fight.play("add Ogre ac=15")
+    assert (fight["Ogre"]["hp"], fight["Ogre"]["ac"]) == (59, 15)
+
+
+def test_a_house_rule_rolls_the_hp_of_monsters(game):
+    fight = game("5e", "rule hp=rolled; add Ogre x20; add Goblin hp=3")
+    assert len({fight[f"Ogre {number}"]["hp"] for number in range(1, 21)}) > 5
+    assert fight["Goblin"]["hp"] == 3
+
+
+def test_the_bestiary_is_searched_by_name_type_and_challenge(game):
+    library = game("5e").controller.library
+    assert "Ghoul" in (found := library.search("creatures", "undead cr 1", ready_made=True))
+    assert {"Zombie", "Ogre", "Lich"}.isdisjoint(found)
+    assert library.search("creatures", "red young", ready_made=True) == ["Young Red Dragon"]
