@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.combat import abilities, counters, health
+from rules.combat import abilities, conditions, counters, health
 from rules.engine.moments import Edge, Strike
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
@@ -27,7 +27,7 @@ def obstacle(fight: Fight, who: Combatant, ability: Ability) -> str | None:
     """Why the ability cannot be used now, to follow its user's name."""
     rules = rules_of(fight)
     if who.conditions and (condition := helpless_from(rules, who)):
-        return f"is {condition}, and cannot act"
+        return f"{'is' if conditions.is_adjective(condition) else 'has'} {condition}, and cannot act"
     for each in (ability, *ability.parts):
         if reason := rules.hindrance(fight, who, each):
             return reason

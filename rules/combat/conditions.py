@@ -1,5 +1,6 @@
 """Setting, defining and ending conditions."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -20,6 +21,14 @@ COMMON = (
 )
 MOST_CONDITIONS = 50
 MOST_EFFECTS = 1000
+# The ending must follow a syllable, which leaves out bless, bleed and sting.
+_ADJECTIVE = re.compile(r"(?:[aeiouy]\w*(?:(?<!e)ed|ing|less)|dead|stable|held|asleep|bound|frozen)$")
+_NOUNS = ("blessing", "lightning", "hatred")
+
+
+def is_adjective(name: str) -> bool:
+    """One is poisoned, but has a ward."""
+    return name in COMMON or (bool(_ADJECTIVE.search(name)) and not name.endswith(_NOUNS))
 
 
 def names_on(fight: Fight, who: Combatant) -> list[str]:

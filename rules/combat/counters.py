@@ -45,24 +45,25 @@ def _find(fight: Fight, who: Combatant, name: str | None) -> tuple[Track, str]:
 def spend(play: Play, who: Combatant, name: str | None, amount: int) -> None:
     track, name = _find(play.fight, who, name)
     pay(play, who, {name: amount})
-    play.tell(events.TrackMoved, who, name, amount, levels.level(who, track))
+    play.tell(events.TrackMoved, who, profile(play.fight.game, who.sheet).title(name), amount, levels.level(who, track))
 
 
 def refund(play: Play, who: Combatant, name: str | None, amount: int) -> None:
     track, name = _find(play.fight, who, name)
     tally = track.tally(name)
     back = min(amount, who.spent.get(tally, 0))
+    found = profile(play.fight.game, who.sheet)
     if not back:
-        raise Refusal(f"{who.name} has no {tally} to get back; none is spent.")
+        raise Refusal(f"{who.name} has no {found.title(tally)} to get back; none is spent.")
     who.spent = added_to(who.spent, tally, -back)
-    play.tell(events.TrackMoved, who, track.name, -back, levels.level(who, track))
+    play.tell(events.TrackMoved, who, found.title(track.name), -back, levels.level(who, track))
 
 
 def regain(play: Play, who: Combatant, tallies: Container[str], occasion: str) -> None:
-    tracks = profile(play.fight.game, who.sheet).tracks
-    changed = [track for track in tracks if any(tally in tallies and tally in who.spent for tally in track.tallies)]
+    found = profile(play.fight.game, who.sheet)
+    changed = [each for each in found.tracks if any(tally in tallies and tally in who.spent for tally in each.tallies)]
     levels.clear(who, tallies)
-    play.tell(events.Refilled, who, occasion, {track.name: levels.level(who, track) for track in changed})
+    play.tell(events.Refilled, who, occasion, {found.title(track.name): levels.level(who, track) for track in changed})
 
 
 def rest(play: Play, who: Combatant, is_short: bool) -> None:

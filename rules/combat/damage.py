@@ -58,7 +58,7 @@ def settled(play: Play, harm: Harm) -> Harm:
     """With what gets through. Halving and resistance count for each part, and reduction once, off the first onward."""
     target, amounts = harm.target, []
     reduction = harm.reduction + (0 if harm.raw else profile(play.fight.game, target.sheet).reduction)
-    changes = ["halved"] * harm.halvings
+    changes: list[str] = []
     left_to_reduce = reduction
     for amount, damage_type in harm.amounts:
         amount //= 2**harm.halvings
@@ -90,7 +90,8 @@ def settled(play: Play, harm: Harm) -> Harm:
         )
     if left_to_reduce < reduction:
         changes.append(f"reduction {reduction - left_to_reduce}")
-    return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *changes))
+    halvings = ["halved"] * harm.halvings
+    return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *halvings, *dict.fromkeys(changes)))
 
 
 def _pooled(amounts: list[tuple[int, str]]) -> tuple[tuple[int, str], ...]:

@@ -69,17 +69,18 @@ def restore(play: Play, who: Combatant, roll: Roll | None) -> int:
     """Heals what was rolled, or everything. Returns how much was offered."""
     if play.weighing:
         return max(0, roll.total) if roll else 0
-    room = missing(play.fight, who)
+    room, rose = missing(play.fight, who), False
     amount = max(0, roll.total) if roll else who.taken if room is None else room
     if who.hp is None or room is None:
         gained, who.taken = amount, max(0, who.taken - amount)
-        who.fallen = who.fallen and roll is not None and not amount
+        rose = who.fallen and (roll is None or amount > 0)
+        who.fallen = who.fallen and not rose
     else:
         gained = min(amount, room)
         who.hp += gained
     who.settle(play.fight.game)
     if play.events is not None:
-        play.tell(events.Healed, who, gained, roll, _health(play.fight, who))
+        play.tell(events.Healed, who, gained, roll, _health(play.fight, who), rose)
     return amount
 
 

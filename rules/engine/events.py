@@ -208,6 +208,7 @@ class Healed(NamedTuple):
     amount: int
     roll: Roll | None
     health: Health
+    rose: bool = False  # for one who keeps their own sheet, and has no HP to show it
 
 
 class GotTemporaryHp(NamedTuple):

@@ -60,7 +60,9 @@ def _obstacle(play: Play, owner: Combatant, trigger: Trigger[M], moment: M) -> s
     game = play.fight.game
     if owner.down:
         return "is down"
-    if reason := helpless_from(game, owner) or trigger.obstacle(play, owner):
+    if condition := helpless_from(game, owner):
+        return condition if condition == "helpless" else f"helpless ({condition})"
+    if reason := trigger.obstacle(play, owner):
         return reason
     reason = levels.shortfall(game, owner, trigger.cost(play, owner, moment))
     return "surprised" if reason and owner.surprised else reason
@@ -100,9 +102,12 @@ def _if_passed(play: Play, moment: M, when: When, aftermath: Aftermath[M], index
 
 def _wording(play: Play, owner: Combatant, trigger: Trigger[M], moment: M) -> Callable[[], Wording]:
     def with_price() -> Wording:
-        tracks = profile(play.fight.game, owner.sheet).track_by_name
+        found = profile(play.fight.game, owner.sheet)
         cost = trigger.cost(play, owner, moment)
-        prices = (f"{amount} of {levels.ready(owner, tracks[name])} {name}" for name, amount in cost.items())
+        prices = (
+            f"{amount} of {levels.ready(owner, found.track_by_name[name])} {found.title(name)}"
+            for name, amount in cost.items()
+        )
         wording = trigger.wording(play, owner, moment)
         return wording._replace(text=f"{wording.text}? Costs {' and '.join(prices) or 'nothing'}.")
 

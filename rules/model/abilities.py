@@ -15,6 +15,7 @@ from rules.model.tracks import Cost, Track, combined, simple_track, track_name
 from rules.text import fold
 
 MOST_STEPS = 50  # the parts and riders of one ability, with theirs
+LONE_SAVE = "That save"  # stands for the name of one that is on no sheet
 _USUAL_AREA = 3
 _HOW_IT_LANDS = ("save", "sure", "heal", "parts")  # instead of a roll to hit
 _OF_A_ROLL = ("bonus", "miss", "vs")
@@ -219,7 +220,8 @@ def _damage(fields: Values) -> Damage | None:
 
 def _check_sense(entry: Entry, fields: Values) -> None:
     def refuse(one: str, problem: str) -> Refusal:
-        return Refusal(f"In {entry.name}, {one} makes no sense {problem}.")
+        name = entry.name.lower() if entry.name == LONE_SAVE else entry.name
+        return Refusal(f"In {name}, {one} makes no sense {problem}.")
 
     for name, needed in [*_NEEDS.items(), ("ends", "inflict"), ("ends", "save")]:
         if name in fields and needed not in fields:

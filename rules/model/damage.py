@@ -50,7 +50,7 @@ def damage_word(text: str) -> str:
 
 def damage_words(text: str) -> list[str]:
     """A list of types or tags. One may have a space in it, as `cold iron` does, but `fire cold` is two."""
-    found = []
+    found: list[str] = []
     for piece in _LIST_JOINT.split(text.lower()):
         words = piece.split()
         if len(words) > 1 and words[-1] == "damage":

@@ -36,7 +36,7 @@ def shortfall(game: Game, who: Combatant, cost: Cost) -> str | None:
         track = tracks[name]
         needed = sum(amount for other, amount in cost.items() if tracks[other] is track)
         if (left := ready(who, track)) < needed:
-            return f"has {left} of the {tidy(needed)} {track.name} needed"
+            return f"has {left} of the {tidy(needed)} {profile(game, who.sheet).title(track.name)} needed"
     return None
 
 

@@ -31,6 +31,11 @@ class Profile:
     def abilities(self) -> list[Ability]:
         return list(self.repertoire.by_name.values())
 
+    def title(self, name: str) -> str:
+        """For a sentence: a counter's name as it was typed. A pool's label is only the head of a column."""
+        track = self.track_by_name.get(name)
+        return track.label if track and track.name not in self.derived.pools else name
+
 
 @lru_cache(maxsize=4096)
 def profile(game: Game, sheet: Sheet) -> Profile:

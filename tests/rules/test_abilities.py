@@ -121,14 +121,14 @@ def test_a_cost_is_paid_once_for_all_targets_and_refused_when_it_cannot_be(duo):
     )
     fight.play("use Wave on foes")
     assert (fight["Ana"]["ki_points"], fight["Rat 2"]["hp"]) == (1, 8)
-    assert "has 1 of the 2 ki_points needed" in fight.refused("use Wave on foes")
+    assert "has 1 of the 2 Ki Points needed" in fight.refused("use Wave on foes")
     fight.play("refund Ana; spend Ana ki points 2; disarm Ana Wave; disarm Ana Ki")
     assert fight["Ana"]["pools"] == {"reactions": 1}
 
 
 def test_a_routine_is_refused_whole_if_a_part_cannot_be_paid_for(duo):
     fight = duo("ability Ana Smite damage=9 uses=1; start")
-    assert "1 of the 2 smite" in fight.refused("attack Orc with Smite,Smite")
+    assert "1 of the 2 Smite" in fight.refused("attack Orc with Smite,Smite")
     fight.play("attack Orc with Smite,Sword; 15; 15")
     assert (fight["Orc"]["hp"], fight["Ana"]["smite"]) == (17, 0)
 
@@ -379,3 +379,35 @@ def test_a_question_names_the_dice_that_a_total_must_hold(duo):
     assert fight.refused("99").startswith("d20 + 5 + 1d4 (bless) gives at most 29")
     fight.play("cancel; save Ana wis 10")
     assert "d20 + 1d4 (bless) - 1d6 (bane) for a wis save" in fight.state["question"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "says"),
+    [
+        ("condition Ana bless", "Ana gains bless"),
+        ("condition Orc bleed", "Orc gains bleed"),
+        ("condition Orc blessing", "Orc gains blessing"),
+        ("condition Orc hexed", "Orc is hexed"),
+        ("set Orc resist=slashing; damage Orc 4 slashing + 2 slashing", "(4 and 2, slashing resisted)"),
+        ("reaction Orc Half when=damage half; condition Orc stun helpless; attack Orc; 15", "Half: helpless (stun)"),
+        ("counter Ana Lay on Hands 5; spend Ana", "spends 1 from Lay on Hands"),
+        ("counter Ana Lay on Hands 5; spend Ana; rest Ana", "has 5 Lay on Hands ready"),
+        ("counter Ana Lay on Hands 5; ability Ana Mend heal=1 cost=Lay on Hands", "costs 1 of lay on hands"),
+        ("add Bo party init=1; down Bo; heal Bo full", "Bo is up again"),
+        ("add Bo party init=1; down Bo; heal Bo 3", "Bo regains 3 and is up again"),
+    ],
+)
+def test_the_log_reads_as_plain_english(duo, lines, says):
+    assert says in duo("start").play(lines)
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "says"),
+    [
+        ("", "save Orc dex 10 rounds=2", "In that save, rounds makes no sense"),
+        ("counter Ana Lay on Hands 1; spend Ana", "spend Ana", "0 of the 1 Lay on Hands needed"),
+        ("condition Ana mindfog helpless", "attack Orc", "Ana has mindfog, and cannot act"),
+    ],
+)
+def test_a_refusal_reads_as_plain_english(duo, lines, line, says):
+    assert says in duo(f"start; {lines}").refused(line)

@@ -9,7 +9,7 @@ from rules.combat import actions, damage, saves, sheets
 from rules.engine.moments import Edge
 from rules.engine.play import Play
 from rules.errors import Refusal, quoted
-from rules.model.abilities import Ability
+from rules.model.abilities import LONE_SAVE, Ability
 from rules.model.damage import COMMON_TYPES, parse_damage
 from rules.model.encounter import Combatant, Fight, nobody
 from rules.model.entries import Entry
@@ -128,7 +128,7 @@ def _plan_save(fight: Fight, order: CallForSave) -> Plan:
     fields = changed({"save": order.name, "dc": order.dc}, only(order.fields, fight.game.ability_fields))
     if {"save", "dc"} & {each.name for each in fight.game.own_ability_fields}:
         raise Refusal(f"{fight.game.title} has a field of its own called save or dc, so it has no save command.")
-    ability = profile(fight.game, source.sheet).repertoire.read(Entry("That save", fields))
+    ability = profile(fight.game, source.sheet).repertoire.read(Entry(LONE_SAVE, fields))
     return Plan([(source, ability)], _targets(fight, order.who), _edge(order.fields))
 
 

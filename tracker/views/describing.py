@@ -77,7 +77,7 @@ def _limits(fields: Values) -> list[str]:
         words.append(f"{counted(fields.pop('uses'), 'use')}, back {_REFILLS[fields.pop('refill', 'long')]}")
     if "cost" in fields:
         counter, _, amount = fields.pop("cost").partition(":")
-        words.append(f"costs {amount or 1} of {counter}")
+        words.append(f"costs {amount or 1} of {counter.replace('_', ' ')}")
     return words
 
 

@@ -170,6 +170,11 @@ def _health(event: events.Event) -> _Said | None:
             )
         case events.Downed(who):
             return "down", f"{who.name} is down"
+        case events.Healed(who, amount, roll, health, rose=True):
+            return (
+                "heal",
+                f"{who.name} {players_log.rises(amount)}{_working([roll] if roll else [], [])}, {_left(health)}",
+            )
         case events.Healed(who, amount, roll, health):
             working = _working([roll], ["up to the maximum"] if amount < roll.total else []) if roll else ""
             return "heal", f"{who.name} regains {amount}{working}, {_left(health)}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.combat.conditions import COMMON
+from rules.combat.conditions import is_adjective
 from rules.engine import events
 from rules.engine.moments import Harm
 from rules.model.effects import effect_of
@@ -50,6 +50,8 @@ def _of_the_party(event: events.Event) -> str:
     match event:
         case events.Damaged(who, harm):
             return f"{who.alias} takes {harm.total if harm.secret else amounts(harm)}"
+        case events.Healed(who, amount, rose=True):
+            return f"{who.alias} {rises(amount)}"
         case events.Healed(who, amount):
             return f"{who.alias} regains {amount}"
         case events.GotTemporaryHp(who, amount):
@@ -72,9 +74,13 @@ def _of_foes(event: events.Event) -> str:
 
 def becomes(condition: str, ended: bool = False) -> str:
     """One is poisoned, but gains a ward."""
-    if condition in COMMON or condition.endswith(("ed", "ing", "less", "dead", "stable")):
+    if is_adjective(condition):
         return "is no longer" if ended else "is"
     return "loses" if ended else "gains"
+
+
+def rises(regained: int) -> str:
+    return f"regains {regained} and is up again" if regained else "is up again"
 
 
 def amounts(harm: Harm) -> str:
