@@ -121,14 +121,14 @@ def test_a_cost_is_paid_once_for_all_targets_and_refused_when_it_cannot_be(duo):
     )
     fight.play("use Wave on foes")
     assert (fight["Ana"]["ki_points"], fight["Rat 2"]["hp"]) == (1, 8)
-    assert "has 1 of the 2 ki_points needed" in fight.refused("use Wave on foes")
+    assert "has 1 of the 2 Ki Points needed" in fight.refused("use Wave on foes")
     fight.play("refund Ana; spend Ana ki points 2; disarm Ana Wave; disarm Ana Ki")
     assert fight["Ana"]["pools"] == {"reactions": 1}
 
 
 def test_a_routine_is_refused_whole_if_a_part_cannot_be_paid_for(duo):
     fight = duo("ability Ana Smite damage=9 uses=1; start")
-    assert "1 of the 2 smite" in fight.refused("attack Orc with Smite,Smite")
+    assert "1 of the 2 Smite" in fight.refused("attack Orc with Smite,Smite")
     fight.play("attack Orc with Smite,Sword; 15; 15")
     assert (fight["Orc"]["hp"], fight["Ana"]["smite"]) == (17, 0)
 
@@ -332,3 +332,82 @@ def test_history_keeps_each_steps_order_and_answers(duo):
     step = next(fight.controller.ledger.history.newest_first())
     assert (step.order.verb, step.order.args) == ("attack", {"who": [2], "bonus": 1, "fields": {"damage": "1d6"}})
     assert [(each.question, each.natural) for each in step.answers] == [("attack #1 d20 + 6", 12), ("damage #1 d6", 5)]
+
+
+def test_a_save_can_come_from_nobody(duo):
+    fight = duo("reaction Ana Riposte when=hurt then=Sword; start; next")
+    assert fight.play("save Ana dex 30 damage=5 inflict=prone by nobody; 1").endswith("Ana is prone")
+    assert (fight.asks, fight["Ana"]["hp"]) == (None, 25)
+    fight.play("save Ana dex 30 damage=5; 1")
+    assert fight.asks == "riposte Ana"
+
+
+def test_nobody_is_the_source_of_their_own_save_unless_named_or_paying(duo):
+    fight = duo("counter Ana slots 1; start")
+    assert fight.play("save Ana dex 30 inflict=prone; 1").endswith("Ana is prone")
+    assert "(from Ana)" in fight.play("save Ana dex 30 inflict=dazed by Ana; 1")
+    fight.play("save all dex 30 damage=2 cost=slots; 1; 1")
+    assert fight["Ana"]["slots"] == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "asks"),
+    [
+        ("set Orc hp=5", "save Orc"),
+        ("", None),
+        ("set Orc side=party", "save Orc"),
+        ("condition Orc x heal=5", "save Orc"),
+    ],
+)
+def test_a_rider_passes_over_a_foe_who_is_down_for_good(duo, line, asks):
+    fight = duo(f"ability Ana Chill save=con dc=10 inflict=numb; set Orc hp=4; start; {line}")
+    fight.play("attack Orc then=Chill; 15")
+    assert fight.asks == asks
+
+
+def test_a_reaction_that_lowers_a_defense_needs_force(duo):
+    fight = duo()
+    assert "does not raise AC" in fight.refused("reaction Ana X when=hit ac=-5")
+    fight.play("reaction Ana X when=hit ac=-5 force")
+
+
+def test_a_question_names_the_dice_that_a_total_must_hold(duo):
+    fight = duo(
+        "dice players; condition Ana bless attack=1d4 saves=1d4; condition Ana bane saves=-1d6; start; attack Orc"
+    )
+    assert fight.state["question"]["text"] == "Ana rolls d20 + 5 + 1d4 (bless) to hit Orc"
+    assert fight.refused("99").startswith("d20 + 5 + 1d4 (bless) gives at most 29")
+    fight.play("cancel; save Ana wis 10")
+    assert "d20 + 1d4 (bless) - 1d6 (bane) for a wis save" in fight.state["question"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "says"),
+    [
+        ("condition Ana bless", "Ana gains bless"),
+        ("condition Orc bleed", "Orc gains bleed"),
+        ("condition Orc blessing", "Orc gains blessing"),
+        ("condition Orc hexed", "Orc is hexed"),
+        ("set Orc resist=slashing; damage Orc 4 slashing + 2 slashing", "(4 and 2, slashing resisted)"),
+        ("reaction Orc Half when=damage half; condition Orc stun helpless; attack Orc; 15", "Half: helpless (stun)"),
+        ("counter Ana Lay on Hands 5; spend Ana", "spends 1 from Lay on Hands"),
+        ("counter Ana Lay on Hands 5; spend Ana; rest Ana", "has 5 Lay on Hands ready"),
+        ("counter Ana Lay on Hands 5; ability Ana Mend heal=1 cost=Lay on Hands", "costs 1 of lay on hands"),
+        ("add Bo party init=1; down Bo; heal Bo full", "Bo is up again"),
+        ("add Bo party init=1; down Bo; heal Bo 3", "Bo regains 3 and is up again"),
+    ],
+)
+def test_the_log_reads_as_plain_english(duo, lines, says):
+    assert says in duo("start").play(lines)
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "says"),
+    [
+        ("", "save Orc dex 10 rounds=2", "In that save, rounds makes no sense"),
+        ("counter Ana Lay on Hands 1; spend Ana", "spend Ana", "0 of the 1 Lay on Hands needed"),
+        ("condition Ana mindfog helpless", "attack Orc", "Ana has mindfog, and cannot act"),
+    ],
+)
+def test_a_refusal_reads_as_plain_english(duo, lines, line, says):
+    assert says in duo(f"start; {lines}").refused(line)

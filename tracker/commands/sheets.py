@@ -10,6 +10,7 @@ from rules.model.declared import COUNTER_FIELDS
 from rules.model.entries import Entry, Item
 from rules.model.fields import Field, Kind, by_name, changed
 from rules.model.game import Game
+from rules.numbers import exact
 from rules.text import clean_name, fold
 from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, OnSome, Plain
@@ -55,6 +56,10 @@ def _ability(play: Play, order: Named) -> None:
 
 
 def _reaction(play: Play, order: Named) -> None:
+    for defense in play.fight.game.defenses:
+        # In a rules file's game, the lower figure may be the better one.
+        if (amount := order.fields.get(defense.name)) is not None and exact(amount) <= 0:
+            play.forbid(f"{defense.name}={amount} does not raise {defense.label}")
     for who in order.targets(play):
         sheets.learn(play, who, "reactions", Entry(order.name, changed({}, order.fields)))
 
@@ -106,8 +111,8 @@ def _on_their_sheets(*shelves: str) -> Names:
 
 
 def commands(game: Game) -> list[Command]:
-    ability = (Who(), NewName("name", "the ability's name", known=_on_their_sheets("attacks")))
-    counter = NewName("name", "the counter's name", known=_on_their_sheets("counters"), then_number=True)
+    ability = (Who(), NewName("name", "the ability's name", known=_on_their_sheets("attacks"), has_damage=True))
+    counter = NewName("name", "the counter's name", known=_on_their_sheets("counters"))
     theirs = OneOf("name", "an ability", names=_on_their_sheets(*sheets.SHELVES), what="on their sheet")
     return [
         Command(
