@@ -411,3 +411,14 @@ def test_the_log_reads_as_plain_english(duo, lines, says):
 )
 def test_a_refusal_reads_as_plain_english(duo, lines, line, says):
     assert says in duo(f"start; {lines}").refused(line)
+
+
+@pytest.mark.parametrize(("system", "vs"), [("d20", ""), ("trinity", "vs=will")])
+def test_no_bonus_die_is_asked_for_after_a_roll_that_decides_by_itself(game, system, vs):
+    fight = game(system, f"add A hp=9 init=9 damage=1d6 {vs}; add B hp=9 init=1; start; condition A bless attack=1d4")
+    asked = []
+    for natural in 20, 1, 10:
+        fight.play(f"attack B; {natural}")
+        asked.append(fight.asks)
+        fight.play("cancel" if fight.asks else "undo")
+    assert asked == ["damage A", None, "bonus A"]

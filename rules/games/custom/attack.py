@@ -92,7 +92,8 @@ class AttackRules:
     def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
         rule, bonus = self._rule, math.floor(self._bonus(self.lookup(play, strike, strike.source)))
         special = (*rule.always_miss, *rule.always_hit, *rule.critical)
-        return strikes.roll_to_hit(play, strike, self._dice, bonus, special, self.rolls_over)
+        decisive = (*rule.always_miss, *rule.always_hit)
+        return strikes.roll_to_hit(play, strike, self._dice, bonus, special, self.rolls_over, decisive)
 
     def judge(self, play: Play, strike: Strike) -> Strike:
         rule, roll = self._rule, strike.attack_roll

@@ -14,7 +14,7 @@ from rules.numbers import added
 
 
 def roll_to_hit(play: Play, strike: Strike) -> Strike:
-    return strikes.roll_to_hit(play, strike, D20, special=(1, 20))
+    return strikes.roll_to_hit(play, strike, D20, special=(1, 20), decisive=(1, 20))
 
 
 def judge(play: Play, strike: Strike) -> Strike:
