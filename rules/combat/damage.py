@@ -58,7 +58,7 @@ def settled(play: Play, harm: Harm) -> Harm:
     """With what gets through. Halving and resistance count for each part, and reduction once, off the first onward."""
     rules, target, amounts = rules_of(play.fight), harm.target, []
     reduction = harm.reduction + (0 if harm.raw else profile(play.fight.game, target.sheet).reduction)
-    changes = ["halved"] * harm.halvings
+    changes: list[str] = []
     left_to_reduce = reduction
     for amount, damage_type in harm.amounts:
         amount //= 2**harm.halvings
@@ -89,10 +89,9 @@ def settled(play: Play, harm: Harm) -> Harm:
             depth=harm.depth,
         )
     if left_to_reduce < reduction:
-        changes.insert(
-            harm.halvings if rules.reduces_first else len(changes), f"reduction {reduction - left_to_reduce}"
-        )
-    return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *changes))
+        changes.insert(0 if rules.reduces_first else len(changes), f"reduction {reduction - left_to_reduce}")
+    halvings = ["halved"] * harm.halvings
+    return harm._replace(amounts=tuple(amounts), changes=(*harm.changes, *halvings, *dict.fromkeys(changes)))
 
 
 def _pooled(amounts: list[tuple[int, str]]) -> tuple[tuple[int, str], ...]:
