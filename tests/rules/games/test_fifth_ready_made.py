@@ -1,0 +1,123 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rules.analysis import forecast
+from rules.errors import Refusal
+from rules.games.fifth import stand_ins
+from rules.games.fifth.fields import CLASSES
+from rules.model.profile import profile
+
+SPELLS, TRAITS = (
+    tomllib.loads(Path(stand_ins.__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("spells.toml", "traits.toml")
+)
+DUEL = "add Wyn party hp=300 max_hp=400 init=20 ac=12; add Dummy hp=900 init=10 ac=10 attack=Fist bonus=5 damage=20"
+
+
+def sheet(fight, name):
+    return profile(fight.fight.game, fight.who(name).sheet)
+
+
+@pytest.mark.parametrize("name", SPELLS["abilities"])
+def test_each_spell_can_be_given_and_used(game, name):
+    spell, fight = SPELLS["abilities"][name], game("5e", f"dice auto; {DUEL}; start")
+    needs = "dc=99" if "save" in spell else "" if spell.keys() & {"sure", "heal"} else "bonus=99"
+    target = "Dummy" if needs or "damage" in spell else "Wyn"
+    before = fight[target]["hp"]
+    fight.play(f'ability Wyn "{name}" {needs}; use "{name}" on {target}')
+    assert fight.asks is None
+    assert (fight[target]["hp"] < before, fight[target]["hp"] > before) == ("damage" in spell, "heal" in spell)
+    if "inflict" in spell:
+        assert spell["inflict"] in [each.name for each in fight.who(target).conditions]
+    assert ("concentrating" in [each.name for each in fight.who("Wyn").conditions]) == ("concentrate" in spell)
+
+
+def test_a_save_needs_its_dc_and_the_line_goes_on_top(game):
+    fight = game("5e", f"{DUEL}; start")
+    assert "dc" in fight.refused("ability Wyn Fireball")
+    fight.play('ability Wyn Fireball dc=15 damage="9d6 fire"; use Fireball on Dummy; 15; 54')
+    assert fight["Dummy"]["hp"] == 900 - 27
+
+
+@pytest.mark.parametrize("name", SPELLS["reactions"])
+def test_each_reaction_can_be_given_and_used(game, name):
+    answers, taken = {"Shield": ("yes", 0), "Uncanny Dodge": ("yes", 10), "Deflect Missiles": ("yes; 7", 13)}[name]
+    fight = game("5e", f'{DUEL}; reaction Wyn "{name}"; start; next; attack Wyn; 10; {answers}')
+    assert (fight.asks, fight["Wyn"]["hp"]) == (None, 300 - taken)
+
+
+@pytest.mark.parametrize("name", SPELLS["effects"])
+def test_each_effect_does_something(game, name):
+    (condition,) = game("5e", f'{DUEL}; condition Wyn "{name}"').who("Wyn").conditions
+    assert condition.effects.keys() == SPELLS["effects"][name].keys()
+
+
+def test_each_trait_has_a_moment_and_one_short_line():
+    for name, trait in TRAITS.items():
+        assert trait.keys() == {"when", "says"}, name
+        assert trait["when"] in ("turn", "attacked", "hurt", "down", "never"), name
+        assert len(trait["says"]) <= 90, name
+
+
+@pytest.mark.parametrize("class_name", CLASSES)
+def test_each_class_is_sensible_at_every_level(game, class_name):
+    fight, last_hp = game("5e"), 0
+    for level in range(1, 21):
+        fight.play(f"add Hero party class={class_name} level={level}")
+        hero, default = fight["Hero"], sheet(fight, "Hero").default
+        assert max(last_hp, 6 * level) < hero["hp"] <= 14 * level
+        assert 13 <= hero["ac"] <= 20
+        for attack in default.parts or [default]:
+            assert attack.damage
+            assert not attack.cost
+            assert 5 <= attack.fields.get("bonus", attack.fields.get("dc", 0) - 8) <= 13
+        assert "stand-in" in fight.who("Hero").sheet.stats["note"]
+        last_hp = hero["hp"]
+        fight.play("undo")
+
+
+@pytest.mark.parametrize(
+    ("class_name", "level", "hp", "ac", "attacks", "bonus", "damage"),
+    [
+        ("fighter", 1, 12, 18, 1, 5, "1d8+5"),
+        ("fighter", 5, 44, 18, 2, 7, "1d8+6"),
+        ("fighter", 20, 204, 20, 4, 11, "1d8+7"),
+        ("barbarian", 9, 86, 17, 2, 9, "1d12+8"),
+        ("monk", 5, 38, 16, 3, 7, "1d8+4"),
+        ("rogue", 5, 38, 15, 1, 7, "1d8+3d6+4"),
+        ("warlock", 11, 80, 14, 3, 9, "1d10+5"),
+        ("wizard", 5, 32, 15, 1, 7, "2d10"),
+    ],
+)
+def test_a_stand_in_has_the_figures_worked_out_by_hand(game, class_name, level, hp, ac, attacks, bonus, damage):
+    fight = game("5e", f"add Hero party class={class_name} level={level}")
+    default = sheet(fight, "Hero").default
+    parts = default.parts or [default]
+    assert (fight["Hero"]["hp"], fight["Hero"]["ac"], len(parts)) == (hp, ac, attacks)
+    assert (parts[0].check.bonus, str(parts[0].damage.parts[0].dice)) == (bonus, damage)
+
+
+def test_a_caster_has_the_slots_and_spells_of_its_level():
+    wizard = stand_ins.stand_in("wizard", 5)
+    assert wizard["counters"] == {"slots1": {"size": 4}, "slots2": {"size": 3}, "slots3": {"size": 2}}
+    assert wizard["abilities"]["Fireball"] == SPELLS["abilities"]["Fireball"] | {"dc": 15, "cost": "slots3"}
+    assert stand_ins.stand_in("cleric", 5)["abilities"]["Healing Word"]["heal"] == "1d4+4"
+
+
+@pytest.mark.parametrize(("class_name", "level"), [("wizard", 0), ("wizard", 21), ("pirate", 3)])
+def test_there_is_no_stand_in_beyond_the_classes_and_levels(class_name, level):
+    with pytest.raises(Refusal):
+        stand_ins.stand_in(class_name, level)
+
+
+def test_a_party_of_stand_ins_is_ready_for_a_forecast(game):
+    party = "; ".join(
+        f"add {each.title()} party class={each} level=5" for each in ("fighter", "rogue", "cleric", "wizard")
+    )
+    fight = game("5e", f"{party}; add Lurker x2 hp=70 ac=14 attack=Claw bonus=6 damage=3d8+4").fight
+    forecast.check(fight)
+    tally = forecast.simulate(fight, 1, range(30))
+    assert tally.wins >= 25
+    assert any(amount for (_, name), amount in tally.spent.items() if name == "slots3")
