@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 from rules.errors import Refusal, listed, quoted
@@ -48,7 +48,7 @@ class _Class:
 
 @cache
 def _ready_made() -> _Table:
-    return tomllib.loads(Path(__file__).with_name("spells.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((files(__package__) / "spells.toml").read_text(encoding="utf-8"))
 
 
 def _reached(level: int, steps: tuple[int, ...]) -> int:
@@ -104,6 +104,8 @@ class _Build:
             spell["heal"] += f"+{self.best}"
         elif name in _ADD_THE_MODIFIER:
             spell["damage"] = spell["damage"].replace(" ", f"+{self.best} ")
+        if "damage" in spell:  # a forecast would not strike again while concentrating, so each strike takes a slot
+            spell.pop("concentrate", None)
         self.abilities[name] = spell
         return spell
 
@@ -193,7 +195,8 @@ def _ranger(build: _Build) -> None:
     if build.level == 1:
         build.weapon("Longbow", "1d8", "piercing", ranged=True)
     else:
-        build.weapon("Longbow", "1d8", "piercing", aim=2, ranged=True, plus="1d6")  # Archery
+        extra = "1d6+1d4" if build.level >= 3 else "1d6"  # the d4 is each hit's share of Colossus Slayer
+        build.weapon("Longbow", "1d8", "piercing", aim=2, ranged=True, plus=extra)  # Archery
         build.assumed.append("Its target always bears Hunter's Mark.")
     build.extra_attack("Longbow")
 
@@ -262,5 +265,5 @@ def stand_in(class_name: str, level: int) -> dict[str, Any]:
         "note": " ".join([note, *build.assumed]),
         "abilities": build.abilities,
         "reaction": build.reactions,
-        "counters": build.counters,
+        "counters": dict(sorted(build.counters.items())),
     }
