@@ -39,7 +39,7 @@ def options_of(fight: Fight, who: Combatant) -> Options:
     parts = {name: TurnPart([], [], []) for name in (*rules.turn_parts, None)}
     for ability in _used_alone(fight, who):
         is_attack, part = _harms(fight, ability), parts[rules.part_of_turn(ability)]
-        if not is_attack and not ability.heal:
+        if not is_attack and (not ability.heal or part is parts[None]):
             found.unplayable.append(ability)
         elif rules.is_dear(who, actions.whole_cost(fight, who, ability)) and not policy.goes_all_out(fight, who):
             found.dear.append(ability)

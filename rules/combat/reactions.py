@@ -1,10 +1,10 @@
 """A sheet's own reactions, as triggers: one kind for each effect."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from rules.combat import abilities, conditions, health, strikes
 from rules.engine import events
-from rules.engine.moments import Harm, M, Result, Strike, When
+from rules.engine.moments import Harm, Result, Strike, When
 from rules.engine.play import Play, Wording
 from rules.engine.rules import Trigger, rules_of
 from rules.model.encounter import Combatant, Timer
@@ -14,6 +14,9 @@ from rules.model.tracks import Cost, combined, track_name
 from rules.numbers import exact, signed
 
 DEEPEST = 4  # attacks made as reactions, each in answer to the one before
+
+
+M = TypeVar("M", Strike, Harm)
 
 
 class _Written(Trigger[M]):
@@ -26,6 +29,9 @@ class _Written(Trigger[M]):
     @property
     def verb(self) -> str:
         return f"use {self.name}"
+
+    def applies(self, play: Play, owner: Combatant, moment: M) -> bool:
+        return rules_of(play.fight).reaction_fits(self.reaction.entry, moment.ability)
 
     def cost(self, play: Play, owner: Combatant, moment: M) -> Cost:
         return combined(rules_of(play.fight).reaction_cost, self.reaction.cost)
@@ -53,7 +59,7 @@ def intercept_wording(owner: Combatant, strike: Strike, name: str) -> Wording:
 
 class _RaiseDefense(_Written[Strike]):
     def applies(self, play: Play, owner: Combatant, moment: Strike) -> bool:
-        return moment.vs is None or moment.vs in self.reaction.raises
+        return (moment.vs is None or moment.vs in self.reaction.raises) and super().applies(play, owner, moment)
 
     def wording(self, play: Play, owner: Combatant, moment: Strike) -> Wording:
         raises = (f"{strikes.label(play, name)} {signed(exact(n))}" for name, n in self.reaction.raises.items())
@@ -104,7 +110,7 @@ class _StrikeBack(_Written[Harm]):
     attacking = True
 
     def applies(self, play: Play, owner: Combatant, moment: Harm) -> bool:
-        return moment.depth < DEEPEST and moment.source.standing
+        return moment.depth < DEEPEST and moment.source.standing and super().applies(play, owner, moment)
 
     def wording(self, play: Play, owner: Combatant, moment: Harm) -> Wording:
         assert self.reaction.then

@@ -9,7 +9,7 @@ from rules.engine.moments import Edge, Harm, M, Outcome, Result, Strike, When
 from rules.engine.play import Play, Wording
 from rules.model.abilities import Ability, Save
 from rules.model.encounter import Combatant, Fight
-from rules.model.entries import Sheet
+from rules.model.entries import Entry, Sheet
 from rules.model.fields import Values
 from rules.model.game import Game
 from rules.model.profile import profile
@@ -140,6 +140,10 @@ class Rules(Game):
     @abstractmethod
     def judge(self, play: Play, strike: Strike) -> Strike:
         """Gives the strike its verdict. It is asked again, on the same rolls, if a reaction changes the defense."""
+
+    def reaction_fits(self, reaction: Entry, ability: Ability | None) -> bool:
+        """Whether the game's own fields on a sheet's reaction let it answer this ability."""
+        return True
 
     def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int | None:
         """For a save that the `saves` stat does not give; None if the game has no figure for it."""

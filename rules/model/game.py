@@ -78,10 +78,11 @@ class Game(ABC):
     damage_pools: tuple[str, ...] = ()  # that `to=` can turn damage on, instead of HP
     effects: tuple[Entry, ...] = ()  # what its conditions do
     own_stats: tuple[Field, ...]
-    long_stats: tuple[str, ...] = ()  # those that the sheet shows through `sheet_notes`, and not among the rest
+    long_stats: tuple[str, ...] = ()  # those that the sheet shows in their own way, and not among the rest
     own_ability_fields: tuple[Field, ...]
     carried_fields: tuple[Field, ...] = ()  # flags among those, which pass on to an ability's save and condition
     routine_fields: tuple[str, ...] = ()  # those among them that a routine may have too
+    own_reaction_fields: tuple[Field, ...] = ()
     own_gear_fields: tuple[Field, ...]
     own_house_rules: tuple[Field, ...] = ()
     wear_flags: tuple[Field, ...] = ()  # said when equipping, and kept with the worn item
@@ -126,6 +127,10 @@ class Game(ABC):
         taken = {fold(each.name) for each in sheet.attacks}
         name = next((each for each in (self.default_attack.name, "Basic Attack") if fold(each) not in taken), None)
         return (*sheet.attacks, Entry(name, self.default_attack.fields)) if name else sheet.attacks
+
+    def sheet_text(self, sheet: Sheet) -> list[str]:
+        """Paragraphs for the GM to read."""
+        return []
 
     def initiative(self, sheet: Sheet) -> tuple[Dice, int]:
         return D20, sheet.stats.get("init_bonus", 0)
@@ -209,7 +214,7 @@ class Game(ABC):
     @cached_property
     def reaction_fields(self) -> Fields:
         own = self._defense_fields("when attacked or hit: added to {}")
-        return by_name(*_without(declared.REACTION_FIELDS, own), *own)
+        return by_name(*_without(declared.REACTION_FIELDS, own), *own, *self.own_reaction_fields)
 
     @cached_property
     def effect_fields(self) -> Fields:

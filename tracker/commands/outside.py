@@ -8,7 +8,7 @@ from itertools import islice
 from rules.combat import conditions, roster
 from rules.combat.sheets import Shelf
 from rules.errors import Refusal, listed
-from rules.model.abilities import still_fitting
+from rules.model.abilities import rolls_to_hit, still_fitting
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
 from rules.text import fold, printable
@@ -52,7 +52,15 @@ def fill_in(shelf: Shelf, scope: Scope, args: Args) -> None:
     """An ability or reaction that the game has ready-made needs only its name. The line's fields go on top."""
     if known := scope.library.ready_made.entries[shelf].get(fold(args["name"])):
         kept = still_fitting(scope.fight.game, known, args["fields"]) if shelf == "attacks" else known.fields
-        args["name"], args["fields"] = known.name, kept | args["fields"]
+        fields = kept | args["fields"]
+        if fields.get("save") and not fields.get("dc"):
+            raise Refusal(f"{known.name} needs its user's save DC; add dc=15 or the like.")
+        remark = f"What was not typed is from the ready-made {known.name}"
+        if shelf == "attacks" and rolls_to_hit(scope.fight.game, Entry("", fields)) and "bonus" not in fields:
+            remark += "; it adds nothing to hit until you give bonus="
+        elif "heal" in known.fields and "heal" not in args["fields"]:
+            remark += "; give heal= to add a modifier"
+        args |= {"name": known.name, "fields": fields, "remark": remark}
 
 
 def gives_figures(fields: Iterable[str]) -> bool:

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from rules.combat import equipment, roster, sheets
+from rules.engine import events
 from rules.engine.play import Play
+from rules.engine.rules import rules_of
 from rules.errors import Refusal
 from rules.model.declared import COUNTER_FIELDS
 from rules.model.entries import Entry, Item
 from rules.model.fields import Field, Kind, by_name, changed
 from rules.model.game import Game
+from rules.model.profile import profile
 from rules.numbers import exact
 from rules.text import clean_name, fold
 from tracker.commands import outside
@@ -20,6 +23,12 @@ from tracker.commands.roster import SIDE, stats_and_gear
 from tracker.language.command import Command
 from tracker.language.lookup import Scope
 from tracker.language.slots import Args, Count, Gear, Names, NewName, OneOf, Text, Who
+from tracker.views import describing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learn(Named):
+    remark: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,19 +60,24 @@ def _set(play: Play, order: OnSome) -> None:
             sheets.set_stats(play, who, stats, gear)
 
 
-def _ability(play: Play, order: Named) -> None:
-    check_typed_damage(play, order.fields)
+def _learn(play: Play, order: Learn, shelf: sheets.Shelf) -> None:
     for who in order.targets(play):
-        sheets.learn(play, who, "attacks", Entry(order.name, changed({}, order.fields)))
+        sheets.learn(play, who, shelf, Entry(order.name, changed({}, order.fields)))
+    if order.remark:
+        play.tell(events.Remark, order.remark)
 
 
-def _reaction(play: Play, order: Named) -> None:
+def _ability(play: Play, order: Learn) -> None:
+    check_typed_damage(play, order.fields)
+    _learn(play, order, "attacks")
+
+
+def _reaction(play: Play, order: Learn) -> None:
     for defense in play.fight.game.defenses:
         # In a rules file's game, the lower figure may be the better one.
         if (amount := order.fields.get(defense.name)) is not None and exact(amount) <= 0:
             play.forbid(f"{defense.name}={amount} does not raise {defense.label}")
-    for who in order.targets(play):
-        sheets.learn(play, who, "reactions", Entry(order.name, changed({}, order.fields)))
+    _learn(play, order, "reactions")
 
 
 def _counter(play: Play, order: GiveCounter) -> None:
@@ -74,6 +88,14 @@ def _counter(play: Play, order: GiveCounter) -> None:
 def _disarm(play: Play, order: Named) -> None:
     for who in order.targets(play):
         sheets.forget(play, who, order.name)
+
+
+def _read(scope: Scope, args: Args) -> str:
+    (who,), rules = scope.combatants(args["who"]), rules_of(scope.fight)
+    lines = [who.name, *(describing.ability(rules, each.entry) for each in profile(rules, who.sheet).abilities)]
+    lines += [describing.reaction(rules, each) for each in who.sheet.reactions]
+    lines += [*rules.sheet_notes(scope.fight, who), who.sheet.stats.get("note", ""), *rules.sheet_text(who.sheet)]
+    return "\n".join(filter(None, lines))
 
 
 def _define_gear(play: Play, order: DefineGear) -> None:
@@ -162,6 +184,9 @@ def commands(game: Game) -> list[Command]:
             _counter,
             (Who(), counter, Count(lacks="a size", optional=False)),
             by_name(*(each for each in COUNTER_FIELDS if each.name != "size")),
+        ),
+        Command(
+            "read WHO", "Show a sheet's abilities, traits, note and text in full", slots=(Who(single=True),), tell=_read
         ),
         Command("disarm WHO NAME", "Take an ability, a reaction or a counter away", _disarm, (Who(), theirs)),
         Command(

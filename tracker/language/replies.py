@@ -45,4 +45,4 @@ def read_roll(throw: Throw, typed: str, mode: DiceMode) -> Roll:
     most = dice.most + throw.modifier + (throw.extra.most if throw.extra else 0)
     if is_known and number > 2 * max(1, most):
         raise Refusal(f"{throw.formula} gives at most {most}; if {number} is right, type ={number}.")
-    return Roll(number, None, dice, bare=is_bare_total) if is_total else throw.showing(number)
+    return Roll(number, None, dice, bare=is_bare_total) if is_total and not throw.plain else throw.showing(number)

@@ -39,6 +39,7 @@ ACTIONS = {
         Action("up", ("k", "up"), "Move the cursor up"),
         Action("mark", (" ",), "Mark the row as a target; Esc unmarks all"),
         Action("edit", ("enter",), "Edit the sheet in a form"),
+        Action("read", ("S",), "Read the whole sheet, with its stat block", runs="read"),
         Action("new_attack", ("W",), "Add or edit an ability in a form"),
         Action("new_item", ("G",), "Define an item in a form"),
         Action("initiative", ("I",), "Set initiative", types="set init="),

@@ -16,7 +16,7 @@ from rules.engine.rules import GameCommand, Trigger
 from rules.errors import Refusal
 from rules.games.fifth import armor, concentration, conditions, dying, fields, legendary, traits
 from rules.model import figures
-from rules.model.abilities import Ability, Save
+from rules.model.abilities import Ability, AttackRoll, Save
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Values, changed
@@ -36,6 +36,7 @@ class Fifth(Ruleset):
     own_ability_fields = fields.ABILITY_FIELDS
     carried_fields = fields.CARRIED
     routine_fields = ("bonus_action", "concentrate")
+    own_reaction_fields = fields.REACTION_FIELDS
     own_gear_fields = armor.FIELDS
     own_house_rules = (fields.HP_RULE,)
     commands = (GameCommand("stabilize", "Make one who is dying stable", dying.stabilize),)
@@ -90,6 +91,9 @@ class Fifth(Ruleset):
     def sheet_notes(self, fight: Fight, who: Combatant) -> list[str]:
         return [*conditions.exhaustion_notes(who), *traits.explained(who.sheet)]
 
+    def sheet_text(self, sheet: Sheet) -> list[str]:
+        return [each.strip() for each in sheet.stats.get("text", "").split("¶") if each.strip()]
+
     # Gear
 
     def check_item(self, item: Item) -> None:
@@ -129,6 +133,13 @@ class Fifth(Ruleset):
     def damage_dice(self, strike: Strike) -> list[Dice]:
         dice = super().damage_dice(strike)
         return [each.twice() for each in dice] if strike.outcome is Outcome.CRITICAL else dice
+
+    def reaction_fits(self, reaction: Entry, ability: Ability | None) -> bool:
+        if (against := reaction.fields.get("against")) is None:
+            return True
+        if ability is None or not isinstance(ability.check, AttackRoll):
+            return False
+        return against in ("attacks", "ranged" if ability.fields.get("ranged") else "melee")
 
     def save_bonus(self, fight: Fight, who: Combatant, name: str) -> int | None:
         score = conditions.score_of(name)
@@ -180,7 +191,7 @@ class Fifth(Ruleset):
     # Forecasts and the screen
 
     def part_of_turn(self, ability: Ability) -> str | None:
-        if legendary.price(ability):
+        if legendary.price(ability) or ability.fields.get("personal"):
             return None
         return "bonus action" if ability.fields.get("bonus_action") else "action"
 
@@ -188,7 +199,8 @@ class Fifth(Ruleset):
         return bool(legendary.price(ability))
 
     def is_wasteful(self, who: Combatant, ability: Ability) -> bool:
-        return bool(ability.fields.get("concentrate")) and concentration.is_concentrating(who)
+        """One that sets no condition, such as Moonbeam, is used again each time that it strikes."""
+        return bool(ability.inflict and ability.fields.get("concentrate")) and concentration.is_concentrating(who)
 
     def unplayed(self, sheet: Sheet) -> list[str]:
         return traits.that_matter(sheet)

@@ -34,6 +34,7 @@ EFFECTS = (
 )
 _FAIL_STR_AND_DEX = ("paralyzed", "petrified", "stunned", "unconscious")
 _TAKE_CRITICALS = ("paralyzed", "unconscious")
+_SAVE_EDGES = {"restrained": ("dex", -1), "dodging": ("dex", 1), "hasted": ("dex", 1), "raging": ("str", 1)}
 _HAMPERING_LEVEL = 3
 _EXHAUSTION = (
     "disadvantage on checks",
@@ -78,8 +79,9 @@ def critical_if_defenseless(strike: Strike) -> Strike:
 
 
 def save_edges(who: Combatant, save: Save) -> list[int]:
-    is_pinned = first_of(who, "restrained") and score_of(save.name) == "dex"
-    return [-1] if is_pinned or _is_hampered(who) else []
+    edges = [-1] if _is_hampered(who) else []
+    borne = (each.name for each in who.conditions if each.name in _SAVE_EDGES)
+    return edges + [edge for score, edge in map(_SAVE_EDGES.__getitem__, borne) if score == score_of(save.name)]
 
 
 def fails_save(who: Combatant, save: Save) -> str | None:

@@ -35,8 +35,10 @@ CARRIED = (
 ABILITY_FIELDS = (
     flag("ranged", "it is made from more than 5 feet away"),
     flag("bonus_action", "it takes the bonus action, so a forecast uses it beside the action"),
+    flag("personal", "it is for its user alone, so a forecast heals nobody else with it"),
     *CARRIED,
 )
+REACTION_FIELDS = (choice("against", "it answers only such rolls to hit", ("attacks", "melee", "ranged")),)
 HP_RULE = choice("hp", "a ready-made monster has its average HP, or rolls them", ("average", "rolled"), "average")
 
 

@@ -83,6 +83,7 @@ def test_any_advantage_cancels_any_disadvantage(duel):
         ("condition Brute stunned", "wis", PLAIN),
         ("condition Brute restrained", "dex", BETTER),
         ("condition Brute restrained", "str", PLAIN),
+        ("condition Brute dodging", "dex", WORSE),
         ("set Brute exhaustion=2", "wis", PLAIN),
         ("set Brute exhaustion=3", "wis", BETTER),
         ("set Brute magic_resistance", "wis", PLAIN),
@@ -118,7 +119,7 @@ def test_reduction_then_resistance_then_vulnerability(duel):
 
 def test_immunity_keeps_an_inflicted_condition_off_and_a_crowd_passes_over_it(duel):
     fight = duel("set Brute condition_immune=prone")
-    assert "cannot be prone" in fight.play("attack Brute sure inflict=prone")
+    assert "cannot be prone" in fight.play("attack Brute sure inflict=prone; 1")
     fight.play("condition all prone")
     assert (fight["Ana"]["conditions"], fight["Brute"]["conditions"]) == (["prone"], [])
 
@@ -279,3 +280,30 @@ def test_the_bestiary_is_searched_by_name_type_and_challenge(game):
     assert "Ghoul" in (found := library.search("creatures", "undead cr 1", ready_made=True))
     assert {"Zombie", "Ogre", "Lich"}.isdisjoint(found)
     assert library.search("creatures", "red young", ready_made=True) == ["Young Red Dragon"]
+
+
+@pytest.mark.parametrize(
+    ("against", "offered"), [("attacks", ["Strike", "Bow"]), ("melee", ["Strike"]), ("ranged", ["Bow"])]
+)
+def test_a_reaction_can_be_for_some_attacks_only(duel, against, offered):
+    fight = duel(f"reaction Brute Duck when=damage half against={against}; weapon Ana Bow ranged damage=1d6")
+    fight.play("ability Ana Blast save=dex dc=30 damage=1d6")
+    for name in "Strike", "Bow", "Blast":
+        fight.play(f"use {name} on Brute; 15; 4")
+        assert (fight.asks == "duck Brute") == (name in offered)
+        fight.play("cancel" if fight.asks else "undo")
+
+
+def test_a_ready_made_spell_says_what_it_still_needs(duel):
+    fight = duel()
+    assert "save DC" in fight.refused("ability Ana Fireball")
+    assert "give bonus=" in fight.play("ability Ana fire bolt")
+    fight.play("ability Ana Second Wind")
+    assert forecast.left_out(fight.fight) == {"Ana": ["Second Wind"]}
+
+
+def test_traits_bring_reminders_and_the_whole_sheet_can_be_read(duel):
+    fight = duel('set Brute traits=Pack Tactics,Odd Smell text="Odd Smell. It reeks. ¶ Speaks Goblin"')
+    assert "Brute's Pack Tactics: add adv" in fight.play("next")
+    assert fight.play("read Brute").splitlines()[-3:] == ["Odd Smell", "Odd Smell. It reeks.", "Speaks Goblin"]
+    assert "Pack" not in fight.seen_text

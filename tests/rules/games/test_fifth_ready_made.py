@@ -44,7 +44,7 @@ def test_a_save_needs_its_dc_and_the_line_goes_on_top(game):
 @pytest.mark.parametrize("name", SPELLS["reactions"])
 def test_each_reaction_can_be_given_and_used(game, name):
     answers, taken = {"Shield": ("yes", 0), "Uncanny Dodge": ("yes", 10), "Deflect Missiles": ("yes; 7", 13)}[name]
-    fight = game("5e", f'{DUEL}; reaction Wyn "{name}"; start; next; attack Wyn; 10; {answers}')
+    fight = game("5e", f'{DUEL}; reaction Wyn "{name}"; start; next; attack Wyn ranged; 10; {answers}')
     assert (fight.asks, fight["Wyn"]["hp"]) == (None, 300 - taken)
 
 

@@ -21,7 +21,7 @@ def sheet_lines(fight: Fight, who: Combatant, width: int, height: int) -> list[L
         groups += [defense_sums(fight, who), _attacks(fight, who), _gear(fight, who), _rest(fight, who)]
     else:
         groups.append(_attacks(fight, who) if who.sheet.attacks else [])
-    groups = [each for each in (*groups, _remarks(who)) if each]
+    groups = [each for each in (*groups, _remarks(fight, who)) if each]
     if sum(len(group) + 1 for group in groups) <= height + 1:
         airy = [row for group in groups for item in [*group, BLANK] for row in flow([item], width - 1)][:-1]
         if len(airy) <= height:
@@ -110,10 +110,10 @@ def _conditions(fight: Fight, who: Combatant) -> list[Line]:
     return items + [_entry(word, "", "warn") for word in rules.state_conditions(fight, who)]
 
 
-def _remarks(who: Combatant) -> list[Line]:
+def _remarks(fight: Fight, who: Combatant) -> list[Line]:
     items = []
     if who.alias and who.alias != who.name and not who.secret:
         items.append(_entry("", f"The players see this one as {who.alias}"))
     if note := who.sheet.stats.get("note"):
         items.append((("Note: ", "dim"), (note, "")))
-    return items
+    return items + [_entry("", paragraph) for paragraph in fight.game.sheet_text(who.sheet)]
