@@ -277,7 +277,7 @@ def test_other_sections():
         ("Tar", SPRAYED | {"uses": "1", "refill": "turn", "cost": "legendary:2"}),
         ("Legendary Hook", {"parts": "Hook", "cost": "legendary"}),
     ]
-    assert sheet.reactions == {"Parry": {"when": "hit", "ac": "2"}}
+    assert sheet.reactions == {"Parry": {"when": "hit", "ac": "2", "against": "melee"}}
     assert (sheet.stats["legendary"], sheet.left_as_text) == ("2", ["Wallow", "Bubbles"])
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from rules.combat import health
 from rules.dice.expressions import Dice
 from rules.engine import events
-from rules.engine.moments import M, Occasion, When
+from rules.engine.moments import M, Occasion, Strike, When
 from rules.engine.play import Play
 from rules.engine.rolls import Roll
 from rules.engine.rules import Trigger
@@ -18,6 +18,7 @@ from rules.model.encounter import Combatant
 from rules.model.entries import Sheet
 from rules.text import fold
 
+_IN_PART = " (in part)"  # after the name of an ability, among the traits
 _MOMENTS = {"turn": When.TURN_START, "attacked": When.ATTACKED, "hurt": When.HURT, "down": When.DOWN}
 
 
@@ -28,8 +29,14 @@ def _glossary() -> dict[str, dict[str, str]]:
 
 
 def explained(sheet: Sheet) -> list[str]:
-    entries = ((name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()))
-    return [f"{name}: {entry['says']}" if entry else name for name, entry in entries]
+    partly = _partly_played(sheet)
+    entries = ((name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()) if not name.endswith(_IN_PART))
+    lines = [f"{name}: {entry['says']}" if entry else name for name, entry in entries]
+    return [*lines, f"Played in part: {', '.join(partly)}"] if partly else lines
+
+
+def _partly_played(sheet: Sheet) -> list[str]:
+    return [name.removesuffix(_IN_PART) for name in sheet.stats.get("traits", ()) if name.endswith(_IN_PART)]
 
 
 def that_matter(sheet: Sheet) -> list[str]:
@@ -38,6 +45,8 @@ def that_matter(sheet: Sheet) -> list[str]:
 
 
 def triggers(sheet: Sheet) -> Iterator[Trigger[Any]]:
+    if partly := _partly_played(sheet):
+        yield _LeftToTheGm(partly)
     if sheet.stats.get("regeneration"):
         yield _Regeneration()
     for name in sheet.stats.get("traits", ()):
@@ -54,6 +63,20 @@ class _Reminder(Trigger[M]):
     def respond(self, play: Play, owner: Combatant, moment: M) -> M:
         if play.events is not None and (self.when is When.DOWN or not owner.down):
             play.tell(events.Remark, f"'s {self._text}", owner)
+        return moment
+
+
+class _LeftToTheGm(Trigger[Strike]):
+    when, key, asked = When.USE, "trait", False
+
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+
+    def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
+        if play.events is not None:
+            used = {each.name for each in (moment.ability, *moment.ability.parts)}
+            for name in filter(used.__contains__, self._names):
+                play.tell(events.Remark, f"'s {name} has a clause that is left to you; see its stat block", owner)
         return moment
 
 

@@ -307,3 +307,10 @@ def test_traits_bring_reminders_and_the_whole_sheet_can_be_read(duel):
     assert "Brute's Pack Tactics: add adv" in fight.play("next")
     assert fight.play("read Brute").splitlines()[-3:] == ["Odd Smell", "Odd Smell. It reeks.", "Speaks Goblin"]
     assert "Pack" not in fight.seen_text
+
+
+def test_what_the_bestiary_leaves_to_the_gm_is_mentioned_when_it_matters(game):
+    fight = game("5e", "add Adult Red Dragon init=9; add Ghoul init=5; add Ana party hp=90 init=1; start")
+    assert "left to you" not in fight.play("use Tail on Ana; 1")
+    assert "Wing Attack has a clause that is left to you" in fight.play("use Wing Attack on Ana")
+    assert "elves" in fight.play("cancel; next")

@@ -59,4 +59,4 @@ def read_reaction(text: str) -> Reading | None:
     if not parry:
         return None
     does_more = re.search(r"\b(?:damage|makes|until)\b", text) is not None
-    return Reading({"when": "hit", "ac": parry[1]}, not does_more)
+    return Reading({"when": "hit", "ac": parry[1], "against": "melee"}, not does_more)
