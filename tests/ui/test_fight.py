@@ -277,3 +277,9 @@ def test_at_a_prompt_the_roster_shows_the_blows_so_far(ui):
     screen = ui("d20", f"{STARTED}; weapon A Jab damage=3")
     assert "17/20" in screen.press("ab with jab,jab<enter>15<enter>").split("─")[0]
     assert "17/20" not in screen.press("<escape>")
+
+
+def test_an_enter_too_many_after_the_last_answer_opens_no_form(ui):
+    screen = ui("d20", "add A hp=9 init=9 damage=1; add B hp=9 init=1; start")
+    assert "Nothing more is asked" in screen.press("aB<enter><enter><enter><enter>")
+    assert "Edit A" in screen.press("<escape><enter>")

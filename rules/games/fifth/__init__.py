@@ -169,7 +169,8 @@ class Fifth(Ruleset):
         return dying.conditions(who)
 
     def state_words(self, fight: Fight, who: Combatant) -> list[str]:
-        return [*dying.words(who), *conditions.exhaustion_words(who), *legendary.words(self, who)]
+        rising = ["will rise"] if who.down and traits.will_rise(who) else []
+        return [*rising, *dying.words(who), *conditions.exhaustion_words(who), *legendary.words(self, who)]
 
     def healing_fault(self, who: Combatant) -> str | None:
         return "is dead" if who.side == "party" and dying.is_dead(who) else None

@@ -30,7 +30,9 @@ def _glossary() -> dict[str, dict[str, str]]:
 
 def explained(sheet: Sheet) -> list[str]:
     partly = _partly_played(sheet)
-    entries = ((name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()) if not name.endswith(_IN_PART))
+    entries = (
+        (name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()) if not name.endswith(_IN_PART)
+    )
     lines = [f"{name}: {entry['says']}" if entry else name for name, entry in entries]
     return [*lines, f"Played in part: {', '.join(partly)}"] if partly else lines
 
@@ -61,9 +63,15 @@ class _Reminder(Trigger[M]):
         self.when, self._text = when, text
 
     def respond(self, play: Play, owner: Combatant, moment: M) -> M:
-        if play.events is not None and (self.when is When.DOWN or not owner.down):
+        if play.events is not None and self._is_due(play, owner):
             play.tell(events.Remark, f"'s {self._text}", owner)
         return moment
+
+    def _is_due(self, play: Play, who: Combatant) -> bool:
+        """A group's turns come together, so one reminder does for them all."""
+        if self.when is When.TURN_START and who.group and who.standing:
+            return who is next(each for each in play.fight.combatants if each.group == who.group and each.standing)
+        return self.when is When.DOWN or not who.down
 
 
 class _LeftToTheGm(Trigger[Strike]):

@@ -235,7 +235,9 @@ TROLL = "set Brute regeneration=10 stopped_by=fire,acid rises"
 
 
 def test_regeneration_raises_the_fallen_unless_it_is_stopped(duel):
-    fight = duel(f"{TROLL}; damage Brute 50; next")
+    fight = duel(f"{TROLL}; damage Brute 50")
+    assert fight["Brute"]["status"] == ["will rise"]
+    fight.play("next")
     assert (fight["Brute"]["hp"], fight.turn) == (10, (1, "Brute"))
     fight.play("damage Brute 1 acid; next; next")
     assert fight["Brute"]["hp"] == 9
@@ -314,3 +316,8 @@ def test_what_the_bestiary_leaves_to_the_gm_is_mentioned_when_it_matters(game):
     assert "left to you" not in fight.play("use Tail on Ana; 1")
     assert "Wing Attack has a clause that is left to you" in fight.play("use Wing Attack on Ana")
     assert "elves" in fight.play("cancel; next")
+
+
+def test_a_group_is_reminded_once_a_round(game):
+    fight = game("5e", "add Ana party hp=9 init=20; add Wolf x3 group init=9; start; damage w1 99")
+    assert (fight.play("next") + fight.play("next")).count("Pack Tactics") == 1

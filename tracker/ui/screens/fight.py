@@ -33,6 +33,7 @@ class FightScreen(Screen):
         self.prompt: Prompt | None = None
         self._past: list[str] | None = None
         self._stray = ""  # what has just been typed that is neither a key nor asked for
+        self._has_just_answered = False
         self._quiet = False
         controller.file.touch()
         self._follow(None)
@@ -54,7 +55,11 @@ class FightScreen(Screen):
         action = self.shell.keymap.actions.get(key)
         if self._drops_left_over(key, action):
             return
-        if self.prompt:
+        is_spare = key == "enter" and self._has_just_answered and not self.prompt
+        self._has_just_answered = key == "enter" and (is_spare or self.prompt is not None)
+        if is_spare:  # nobody knows ahead how many rolls an action will ask for
+            self.shell.say("Nothing more is asked. For the edit form, press Esc and then Enter.")
+        elif self.prompt:
             self._prompt_key(self.prompt, key, action)
         elif self.line:
             self._line_key(self.line, key)

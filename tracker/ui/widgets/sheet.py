@@ -94,7 +94,9 @@ def _rest(fight: Fight, who: Combatant) -> list[Line]:
     names = [each.name for each in game.own_stats if each.name not in {*in_sums, *game.long_stats}] + list(
         _SHARED_STATS
     )
-    if stats := [f"{name} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats]:
+    if stats := [
+        f"{name.replace('_', ' ')} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats
+    ]:
         items.append(_entry("", ", ".join(stats)))
     return items
 
