@@ -53,10 +53,10 @@ class FightScreen(Screen):
     def key(self, key: str) -> None:
         self._quiet = False
         action = self.shell.keymap.actions.get(key)
-        if self._drops_left_over(key, action):
-            return
         is_spare = key == "enter" and self._has_just_answered and not self.prompt
         self._has_just_answered = key == "enter" and (is_spare or self.prompt is not None)
+        if self._drops_left_over(key, action):
+            return
         if is_spare:  # nobody knows ahead how many rolls an action will ask for
             self.shell.say("Nothing more is asked. For the edit form, press Esc and then Enter.")
         elif self.prompt:
