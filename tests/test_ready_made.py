@@ -1,6 +1,9 @@
+from collections import Counter
+
 import pytest
 
 from rules.combat.stock import stock_of
+from rules.model.fields import Kind
 from rules.model.profile import profile
 from tracker.storage.games import find_game
 
@@ -78,3 +81,51 @@ def test_keeping_a_sheet_again_keeps_its_changed_effect_and_bring_names_a_clash(
     assert "replaces its burn" in first.play("effect burn damage=9; keep Ana")
     assert game("d20", "add Ana").fight.effects[0].fields == {"damage": "9"}
     assert "has its own burn" in game("d20", "effect burn ac=1").play("bring one")
+
+
+def unused(declared, given):
+    """The fields that none of `given` sets, and the choices that none takes, by name or by default."""
+    missing = []
+    for field in declared:
+        values = [each[field.name] for each in given if field.name in each]
+        missing += [field.name] * (not values)
+        if field.kind is Kind.CHOICE:
+            missing += [f"{field.name}={each}" for each in field.choices if each not in [*values, field.default]]
+    return missing
+
+
+@pytest.mark.parametrize("system", WITH_STOCK)
+def test_between_them_they_use_all_of_the_games_own_fields_and_choices(system):
+    rules, all_sheets = find_game(system), [who.sheet for who in sheets(system)]
+    worn = [item.fields for sheet in all_sheets for item in sheet.gear]
+    assert unused(rules.own_stats, [sheet.stats for sheet in all_sheets]) == []
+    assert unused(rules.own_ability_fields, [each.fields for sheet in all_sheets for each in sheet.attacks]) == []
+    assert unused((*rules.own_gear_fields, *rules.wear_flags), worn) == []
+
+
+@pytest.mark.parametrize("system", WITH_STOCK)
+def test_between_them_they_use_the_shared_rules(system):
+    all_sheets = [who.sheet for who in sheets(system)]
+    used = {name for sheet in all_sheets for each in sheet.attacks for name in each.fields}
+    assert used >= {"parts", "targets", "recharge", "uses", "heal", "save", "inflict"}
+    assert {name for sheet in all_sheets for name in sheet.stats} >= {"resist", "immune", "vulnerable"}
+    assert any(sheet.reactions for sheet in all_sheets)
+    assert any(sheet.counters for sheet in all_sheets)
+    assert ("to" in used) == bool(find_game(system).damage_pools)
+
+
+@pytest.mark.parametrize("system", WITH_STOCK)
+def test_each_game_has_a_party_and_foes_with_notes_and_just_the_effects_they_set(system):
+    everyone = sheets(system)
+    assert Counter(who.side for who in everyone) == {"party": 4, "foe": 12}
+    assert all(who.hp and who.sheet.stats["note"] for who in everyone)
+    inflicted = {each.fields.get("inflict") for who in everyone for each in who.sheet.attacks} - {None}
+    assert inflicted == {each.name for each in stock_of(find_game(system)).effects}
+
+
+@pytest.mark.parametrize("system", WITH_STOCK)
+def test_each_name_typed_bare_adds_that_sheet(game, system):
+    fight = game(system, "dice auto")
+    for who in sheets(system):
+        fight.play(f"add {who.name}")
+        assert (fight.who(who.name).side, fight.who(who.name).sheet.attacks) == (who.side, who.sheet.attacks)
