@@ -68,17 +68,10 @@ class Markhor(Ruleset):
     reaction_cost = MappingProxyType({"actions": 1})
     stock_file = files(__name__) / "stock.toml"
     sample = """
-        gear Iron Helm slot=helm weight=thick material=2
-        gear Iron Plate slot=torso weight=heavy material=2.6 reduction=1
-        add Oru party hp=26 init=12 stalwart=3 reflex=1 might=3 coordination=1 trained
-        set Oru gear=Iron Helm,Iron Plate,Light Boots
-        weapon Oru Maul damage=2d6+1
-        add Pell party hp=16 init=16 stalwart=1 reflex=8 ingenuity=2 imagination=4 gear=Light Torso,Thin Cloak
-        weapon Pell Spark kind=magical damage=1d10+1
-        add Raider x2 hp=10 init=19 stalwart=4 reflex=5 might=2 coordination=1 gear=Thick Torso,Light Helm
-        weapon Raider* Axe damage=1d6+1
-        add Seer hp=12 init=7 stalwart=2 reflex=6 ingenuity=4 gear=Thin Cowl,Thin Torso
-        weapon Seer Whisper kind=psychic damage=1d8
+        add Oru like=Dorje Ironbrow init=12
+        add Pell like=Yeshe Emberhand init=16
+        add Raider x2 like=Scree Raider init=19
+        add Seer like=Mist Seer init=7
         start
     """
 

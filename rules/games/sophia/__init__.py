@@ -53,18 +53,10 @@ class Sophia(Ruleset):
     returned_at_end = (points.USED,)
     stock_file = files(__name__) / "stock.toml"
     sample = """
-        add Ilse party hp=14 init=18 strength=1 agility=1 intellect=3 dodge_chance=35 gear=Military Suit
-        weapon Ilse Witchfire spell bonus=5 damage=1d8+1 full_damage=3d6 vs=ac
-        weapon Ilse Staff bonus=2 damage=1d6
-        add Rurik party hp=20 init=12 strength=2 agility=3 intellect=1 gear=Old Breastplate
-        weapon Rurik Cleave tier=advanced bonus=5 damage=1d10+3
-        weapon Rurik Saif bonus=4 damage=1d8+1
-        weapon Rurik Overhead Blow tier=power bonus=5 damage=2d8+3 vs=ac
-        add Cultist x2 hp=8 init=15 agility=1 intellect=0 strength=1 gear=Leather Jack
-        weapon Cultist* Knife bonus=5 damage=1d6
-        add Possessed hp=22 init=9 agility=1 intellect=2 dodge_chance=20 gear=Coat of Mail
-        weapon Possessed Wail tier=major bonus=4 damage=2d4 vs=sr
-        weapon Possessed Claws bonus=4 damage=1d6+1
+        add Ilse like=Odile Wick init=18
+        add Rurik like=Casimir Dray init=12
+        add Cultist x2 like=Candle Cultist init=15
+        add Possessed like=Possessed Bailiff init=9
         start
     """
 

@@ -59,17 +59,10 @@ class Trinity(Ruleset):
     default_attack = Entry("Strike", {"vs": "reflex"})
     stock_file = files(__name__) / "stock.toml"
     sample = """
-        add Ana party hp=24 init=14 fort_save=2 fort_mod=1 ref_save=1 ref_mod=2 will_save=2 det_save=3
-        set Ana gear=Fullplate,Heavy Shield
-        weapon Ana Sword bonus=5 damage=1d8+3 vs=reflex
-        add Bram party hp=18 init=11 fort_save=1 ref_save=2 will_save=3 will_mod=2 det_save=1 proficient=cloth
-        set Bram gear=Outfit,Light Shield
-        weapon Bram Mind Spike bonus=5 damage=2d6 vs=will
-        add Goblin x2 hp=7 init=17 fortitude=11 reflex=17 will=14 determination=11 gear=Jack
-        weapon Goblin* Spear bonus=5 damage=1d6+1 vs=reflex
-        add Hexer hp=16 init=8 fortitude=11 reflex=14 will=17 determination=12 gear=Clothes
-        weapon Hexer Wither bonus=4 damage=2d4+1 vs=fortitude
-        set Hexer note="Flees at 4 HP"
+        add Ana like=Maren Holdfast init=14
+        add Bram like=Tobin Quill init=11
+        add Goblin x2 like=Marsh Goblin init=17
+        add Hexer like=Bog Hexer init=8
         start
     """
 
