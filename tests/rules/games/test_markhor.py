@@ -62,3 +62,92 @@ def test_one_roll_for_all_takes_each_targets_skill(game):
 
 def test_initiative_is_a_d24(game):
     assert game("markhor", "add Ana; start; 24")["Ana"]["initiative"] == 24
+
+
+@pytest.mark.parametrize(
+    ("words", "edge"),
+    [
+        ("adv", 1),
+        ("adv adv", 2),
+        ("adv adv adv", 2),
+        ("dis dis", -2),
+        ("adv adv dis", 1),
+        ("adv dis", 0),
+    ],
+)
+def test_advantages_stack_to_three_dice_and_cancel_one_for_one(game, words, edge):
+    assert game("markhor", f"{DUEL}; attack Ana vs=block {words}").controller.question.dice.edge == edge
+
+
+@pytest.mark.parametrize(("score", "reserve"), [(2, 18), (0, 12), (-2, 6), (-3, 3), (-5, 3)])
+def test_vigor_gives_hp_and_fortitude_willpower_and_each_at_least_three(game, score, reserve):
+    fight = game("markhor", f"add Ana vigor={score}; add Bo hp=40 vigor={score} fortitude={score}")
+    assert (fight["Ana"]["max_hp"], fight["Bo"]["max_hp"], fight["Bo"]["willpower"]) == (reserve, 40, reserve)
+
+
+@pytest.mark.parametrize(
+    ("to", "damage", "status"),
+    [
+        ("hp", 5, []),
+        ("hp", 6, ["Cracked"]),
+        ("hp", 12, ["Shattered"]),
+        ("willpower", 5, []),
+        ("willpower", 6, ["Receding"]),
+        ("willpower", 20, ["Depleted"]),
+    ],
+)
+def test_the_roster_names_half_and_none_of_hp_and_willpower(game, to, damage, status):
+    fight = game(
+        "markhor", f"{DUEL}; add Bo vigor=0 fortitude=0 init=0; attack Bo vs=block to={to} damage={damage}; 20"
+    )
+    assert (fight["Bo"]["status"], fight["Bo"]["down"]) == (status, status == ["Shattered"])
+
+
+@pytest.mark.parametrize(
+    ("fields", "block"), [("slot=cloak", 4), ("slot=cloak ratio=0.2", 5.2), ("slot=torso ratio=0.1", 4.6)]
+)
+def test_a_ratio_replaces_the_slots_share(game, fields, block):
+    fight = game("markhor", f"gear Hide weight=thick material=2 {fields}; add Ana hp=9 gear=Hide")
+    assert fight["Ana"]["block"] == block
+
+
+def test_concussive_damage_passes_the_armors_reduction_but_not_the_wearers(game):
+    fight = game("markhor", f"gear Pad slot=torso weight=thin reduction=2; {DUEL}; set Ana gear=Pad reduction=1")
+    fight.play("attack Ana vs=dodge damage=5; 20")
+    assert fight["Ana"]["hp"] == 28
+    fight.play("attack Ana vs=dodge damage=5 type=concussive; 20")
+    assert fight["Ana"]["hp"] == 24
+
+
+@pytest.mark.parametrize(("action", "left"), [("", 2), ("quick", 2.5), ("standard", 2), ("full", 2), ("great", 1)])
+def test_each_size_of_action_has_its_cost(game, action, left):
+    assert game("markhor", f"{DUEL}; attack Ana vs=block action={action}; 1")["Orc"]["actions"] == left
+
+
+def test_six_actions_fit_in_a_turn_unless_the_sheet_gives_actions(game):
+    great = "attack Ana vs=block action=great"
+    fight = game("markhor", f"{DUEL}; set Orc stamina=5" + f"; {great}; 1" * 3)
+    assert "6 actions" in fight.refused("attack Ana vs=block action=quick")
+    assert fight["Orc"]["actions"] == 2
+    fight = game("markhor", f"{DUEL}; set Orc actions=8" + f"; {great}; 1" * 4)
+    assert fight["Orc"]["actions"] == 0
+
+
+def test_an_attack_out_of_turn_is_one_quick_or_standard_attack_in_each_turn(game):
+    fight, reaction = game("markhor", f"{DUEL}; add Bo hp=9 init=0"), "attack Ana by Orc vs=block"
+    assert "first turn" in fight.refused("attack Orc by Ana vs=block")
+    fight.play("next")
+    for action in ("full", "great"):
+        assert "quick or standard" in fight.refused(f"{reaction} action={action}")
+    fight.play(f"{reaction}; 1")
+    assert "already" in fight.refused(f"{reaction} action=quick")
+    fight.play(f"next; {reaction} action=quick; 1")
+    assert fight["Orc"]["actions"] == 1.5
+
+
+def test_a_sheets_reaction_costs_an_action_and_is_not_offered_without_one(game):
+    fight = game("markhor", f"{DUEL}; set Ana actions=1; reaction Ana Duck when=hit dodge=9")
+    fight.play("attack Ana vs=dodge; 5; yes")
+    assert (fight["Ana"]["hp"], fight["Ana"]["actions"]) == (30, 0)
+    fight.play("attack Ana vs=dodge; 5")
+    assert (fight.asks, fight["Ana"]["hp"]) == (None, 29)

@@ -72,3 +72,79 @@ def test_auto_casts_the_incantation_that_deals_most_and_the_cheaper_in_a_tie(gam
     fight = game("sophia", f"{DUEL}; set Ana auto; weapon Ana Bolt spell vs=sr damage=2; attack Orc; 1")
     fight.play("attack Orc full_damage=3; 1")
     assert (fight["Ana"]["ap_spent"], fight["Ana"]["ap_burnt"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("setup", "note"),
+    [
+        ("", "Moves 120 ft, or 240 Running"),
+        ("set Ana gear=Leather Jack", "Moves 120 ft, or 240 Running"),
+        ("set Ana strength=1 gear=Coat of Mail", "Moves 80 ft, or 160 Running"),
+        ("set Ana strength=2 gear=Old Breastplate", "Moves 80 ft, or 160 Running"),
+        ("set Ana gear=Coat of Mail", "Moves 60 ft. Slow: no Dodging, Intercepting or Running"),
+        ("condition Ana slow 2", "Moves 60 ft. Slow: no Dodging, Intercepting or Running"),
+    ],
+)
+def test_the_sheet_gives_movement_by_armor_and_slow(game, setup, note):
+    fight = game("sophia", f"{DUEL}; {setup}")
+    assert fight.fight.game.sheet_notes(fight.fight, fight.who("Ana")) == [note]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "state", "wounds"),
+    [
+        ("", "dead", 9),
+        ("rank=minion", "dead", 9),
+        ("rank=soldier", "dead", 9),
+        ("rank=leader", "dying", 13),
+        ("rank=humongous", "dying", 13),
+        ("party rank=minion", "dying", 13),
+    ],
+)
+def test_rank_decides_between_dead_and_dying(game, sheet, state, wounds):
+    fight = game("sophia", f"add Bo hp=5 {sheet}; damage Bo 9")
+    assert (fight["Bo"]["conditions"], fight["Bo"]["wounds"]) == ([state], wounds)
+
+
+def test_wounds_count_after_reduction_and_only_upkeep_clears_them(game):
+    fight = game("sophia", f"{DUEL}; set Ana reduction=2; damage Ana 7; damage Ana 4; heal Ana full; end; rest Ana")
+    assert fight["Ana"]["wounds"] == 5
+    fight.play("upkeep Ana")
+    assert fight["Ana"]["wounds"] == 0
+
+
+@pytest.mark.parametrize("word", ["power", "partial", "major"])
+def test_the_sheet_keeps_the_gms_word_for_a_tier(game, word):
+    fight = game("sophia", DUEL)
+    assert word in fight.play(f"weapon Ana Chop tier={word} vs=ac")
+    assert fight["Ana"]["attacks"][0]["tier"] == word
+
+
+def test_the_roster_tells_used_spent_and_burnt_points_apart(game):
+    fight = game("sophia", f"{DUEL}; set Ana ap=5; spend Ana ap 2; spend Ana ap_spent; spend Ana ap_burnt")
+    assert fight["Ana"]["status"] == ["2 AP used", "1 AP spent", "1 AP burnt"]
+    fight.play("recover Ana; recover Ana")
+    assert fight["Ana"]["status"] == ["1 AP spent", "1 AP burnt"]
+    fight.play("upkeep Ana")
+    assert fight["Ana"]["status"] == []
+
+
+@pytest.mark.parametrize(("strength", "slow"), [(0, True), (1, False)])
+def test_joining_or_equipping_says_when_it_makes_someone_slow(game, strength, slow):
+    fight = game("sophia", f"add Ana hp=9 strength={strength}")
+    assert ("slow" in fight.play("equip Ana Coat of Mail")) == slow
+    assert ("slow" in fight.play(f"add Bo hp=9 strength={strength} gear=Coat of Mail")) == slow
+
+
+def test_strike_stays_only_beside_no_basic_attack(game):
+    fight = game("sophia", f"{DUEL}; weapon Ana Cleave tier=advanced; ability Ana Mend heal=3; attack Orc with Strike")
+    fight.play("cancel; weapon Ana Saif damage=3")
+    assert "Strike" in fight.refused("attack Orc with Strike")
+
+
+@pytest.mark.parametrize("hindrance", ["spend Bo reactions", "set Bo gear=Coat of Mail", "damage Bo 9"])
+def test_an_intercept_needs_a_reaction_and_one_who_is_up_and_not_slow(game, hindrance):
+    fight = game("sophia", f"{DUEL}; add Bo hp=9 init=0 intercept; attack Orc")
+    assert fight.asks == "intercept Bo"
+    fight.play(f"cancel; {hindrance}; attack Orc")
+    assert fight.asks == "attack Ana"

@@ -72,3 +72,46 @@ def test_a_critical_is_noted_or_by_house_rule_doubled(game):
 
 def test_a_total_of_twenty_is_not_a_natural_twenty(game):
     assert game(lines=f"{DUEL}; set Ana will=25; attack Ana; =20")["Ana"]["hp"] == 30
+
+
+@pytest.mark.parametrize(("damage", "rolls", "hp"), [("0", "15", 30), ("1d4-3", "15; 2", 29)])
+def test_a_fixed_zero_deals_nothing_and_lowered_damage_at_least_one(game, damage, rolls, hp):
+    fight = game(lines=f"{DUEL}; attack Ana inflict=dazed damage={damage}; {rolls}")
+    assert (fight["Ana"]["hp"], fight["Ana"]["conditions"]) == (hp, ["dazed"])
+
+
+@pytest.mark.parametrize(("damage", "status"), [(14, []), (15, ["bloodied"]), (29, ["bloodied"]), (30, [])])
+def test_one_who_stands_at_half_hp_or_less_is_bloodied(game, damage, status):
+    assert game(lines=f"{DUEL}; damage Ana {damage}")["Ana"]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("rule", "attack", "block", "hp"),
+    [("stands", 9, 2, 26), ("better", 9, 2, 30), ("better", 10, 2, 26), ("better", 15, 12, 30), ("better", 15, 11, 26)],
+)
+def test_a_block_worse_than_the_defense_stands_unless_the_better_counts(game, rule, attack, block, hp):
+    fight = game(lines=f"{DUEL}; rule block_result={rule}; equip Ana Light Shield; attack Ana; yes; {attack}; {block}")
+    assert (fight.asks, fight["Ana"]["hp"]) == (None, hp)
+
+
+@pytest.mark.parametrize(
+    ("setup", "name", "bonus"),
+    [
+        ("set Ana will_save=2 will_mod=1 gear=Outfit,Heavy Shield", "will", 9),
+        ("set Ana det_save=1 gear=Outfit", "det", 4),
+        ("set Ana gear=Outfit proficient=none", "will", 3),
+        ("condition Ana dazed will=-2", "will", -2),
+        ("set Ana gear=Outfit saves=will:1", "will", 1),
+    ],
+)
+def test_a_saves_bonus_is_the_defense_less_ten(game, setup, name, bonus):
+    fight = game(lines=f"{DUEL}; {setup}; save Ana {name} 15")
+    assert (fight.asks, fight.state["question"]["bonus"]) == ("save Ana", bonus)
+
+
+@pytest.mark.parametrize(("roll", "left"), [(8, ["dazed"]), (9, [])])
+def test_a_save_on_ones_own_turn_ends_a_status(game, roll, left):
+    fight = game(lines=f"{DUEL}; equip Ana Outfit; condition Ana dazed save=will dc=15; next")
+    assert (fight.asks, fight.turn) == (None, (1, "Ana"))
+    fight.play(f"next; {roll}")
+    assert fight["Ana"]["conditions"] == left
