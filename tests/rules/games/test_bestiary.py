@@ -10,6 +10,7 @@ from tracker.storage.games import find_game
 FIFTH = find_game("5e")
 TEXT = FIFTH.stock_file.read_text(encoding="utf-8")
 MONSTERS = tomllib.loads(TEXT)["creatures"]
+SPELLS = tomllib.loads(FIFTH.spell_file.read_text(encoding="utf-8"))["abilities"]
 
 
 def test_it_credits_the_document_and_holds_no_prose():
@@ -28,7 +29,11 @@ def test_every_monster_is_found_and_can_be_searched_for():
 
 def test_only_the_documents_conditions_are_named():
     for name, monster in MONSTERS.items():
-        named = {each.get("inflict") for each in monster.get("abilities", {}).values()}
+        named = {
+            each.get("inflict")
+            for title, each in monster.get("abilities", {}).items()
+            if each.get("inflict") != SPELLS.get(title, {}).get("inflict")  # a spell may set an effect of its own
+        }
         named |= set(monster.get("condition_immune", "").split(","))
         assert named - {None, ""} <= set(CONDITIONS), name
 
@@ -63,3 +68,17 @@ def test_a_dragons_breaths_share_one_recharge(game):
     fight.play("use Sleep Breath on Post by Young Brass Dragon")
     assert fight["Young Brass Dragon"]["fire_breath"] == 0
     fight.refused("use Fire Breath on Post by Young Brass Dragon")
+
+
+def test_a_prepared_spell_has_its_casters_dc_and_spends_a_slot(game):
+    fight = game("5e", "dice auto; add Mage; add Post hp=900")
+    fight.play("use Fireball on Post by Mage")
+    assert MONSTERS["Mage"]["abilities"]["Fireball"]["dc"] == 14
+    assert [fight["Mage"][f"slots{level}"] for level in range(1, 6)] == [4, 3, 2, 3, 1]
+
+
+def test_an_innate_spell_has_its_uses(game):
+    fight = game("5e", "dice auto; add Oni; add Post hp=900")
+    assert fight["Oni"]["cone_of_cold"] == 1
+    fight.play("use Cone of Cold on Post by Oni")
+    fight.refused("use Cone of Cold on Post by Oni")
