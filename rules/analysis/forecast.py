@@ -154,7 +154,7 @@ def left_out(fight: Fight, approach: Approach = HEADLINE) -> dict[str, list[str]
         names = [each.name for each in tactics.options_of(fight, who).unplayable]
         if not (approach.all_out and who.side == "party"):
             names += _dear(fight, who)
-        names += rules_of(fight).unplayed(who.sheet)
+        names += [each for each in rules_of(fight).unplayed(who.sheet) if each.partition(" (")[0] not in names]
         if who.sheet.stats.get("note") and not who.sheet.attacks:  # imports keep unread actions there
             names.append("the note")
         if names and (who.side == "party" or not who.down):

@@ -38,7 +38,7 @@ def _paid_for(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Strik
     if strike.ability.forms:
         strike = strike._replace(ability=strike.ability.forms[play.table.choose(form_choice(play, strike, targets))])
     rules, ability = rules_of(play.fight), strike.ability
-    if ability.cost:
+    if ability.cost and not rules.is_paid_already(strike.source, ability):
         levels.pay(rules, strike.source, ability.cost)
     if not ability.parts and (cost := rules.cost(play.fight, strike.source, ability)):
         levels.pay(rules, strike.source, cost)

@@ -22,8 +22,9 @@ MOST_STRIKES = 2000
 def whole_cost(fight: Fight, who: Combatant, ability: Ability) -> Cost:
     if ability.parts:
         return combined(ability.cost, *(whole_cost(fight, who, part) for part in ability.parts))
-    games = rules_of(fight).cost(fight, who, ability)
-    return combined(ability.cost, games) if ability.cost else games
+    rules = rules_of(fight)
+    games = rules.cost(fight, who, ability)
+    return combined(ability.cost, games) if ability.cost and not rules.is_paid_already(who, ability) else games
 
 
 def obstacle(fight: Fight, who: Combatant, ability: Ability) -> str | None:

@@ -59,7 +59,7 @@ def settled(play: Play, harm: Harm) -> Harm:
     rules, target, amounts = rules_of(play.fight), harm.target, []
     reduction = harm.reduction + (0 if harm.raw else profile(play.fight.game, target.sheet).reduction)
     changes: list[str] = []
-    left_to_reduce = reduction
+    left_to_reduce, resists_all = reduction, rules.resists_everything(target)
     for amount, damage_type in harm.amounts:
         amount //= 2**harm.halvings
         which = f"{damage_type} " if len(harm.amounts) > 1 else ""
@@ -70,7 +70,7 @@ def settled(play: Play, harm: Harm) -> Harm:
         blocked = max(0, left_to_reduce - rules.pierced_reduction(play.fight, target, damage_type)) if reduction else 0
         if rules.reduces_first:
             left_to_reduce, amount, blocked = left_to_reduce - min(amount, blocked), max(0, amount - blocked), 0
-        if damage_type and covers(_entries(play, target, "resist"), damage_type, harm.tags):
+        if resists_all or (damage_type and covers(_entries(play, target, "resist"), damage_type, harm.tags)):
             amount //= 2
             changes.append(f"{which}resisted")
         if damage_type and covers(_entries(play, target, "vulnerable"), damage_type, harm.tags):

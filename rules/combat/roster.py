@@ -117,7 +117,7 @@ def _without_initiative(who: Combatant) -> Sheet:
 
 def bring(play: Play, party: Sequence[Combatant]) -> None:
     """Another fight's party as it stands. Timers stay behind, since they count that fight's turns."""
-    fight, arrivals = play.fight, []
+    fight, arrivals, same = play.fight, [], {}
     here = {fold(each.name): each for each in fight.combatants}
     _require_room(fight, sum(fold(each.name) not in here for each in party))
     for source in party:
@@ -135,17 +135,28 @@ def bring(play: Play, party: Sequence[Combatant]) -> None:
         who.base_hp, who.hp, who.temp_hp = source.base_hp, source.hp, source.temp_hp
         who.taken, who.spent, who.fallen = source.taken, source.spent, source.fallen
         who.wounded = source.wounded or source.hp != figures.max_hp(fight, source)
-        timed_here = [each for each in who.conditions if each.timer]
-        lasting = {each.name: replace(each, source=None) for each in source.conditions if each.timer is None}
-        names_here = {each.name for each in timed_here}
-        who.conditions = (*(each for each in lasting.values() if each.name not in names_here), *timed_here)
+        same[source.id] = who
         health.follow_maximum(fight, who)
         if who in arrivals:
             _tell_arrival(play, who)
         else:
             play.tell(events.RosterChanged, who, "updated")
+    for source in party:
+        _bring_conditions(source, same)
     health.stop_at_zero(fight)
     initiative.arrive(play, arrivals)
+
+
+def _bring_conditions(source: Combatant, same: dict[int, Combatant]) -> None:
+    """`same` has those who came along, by their ids in the other fight. Any other source is forgotten."""
+    who = same[source.id]
+    timed_here = {each.name for each in who.conditions if each.timer}
+    lasting = {
+        each.name: replace(each, source=same[each.source].id if each.source in same else None)
+        for each in source.conditions
+        if each.timer is None and each.name not in timed_here
+    }
+    who.conditions = (*lasting.values(), *(each for each in who.conditions if each.timer))
 
 
 def rename(play: Play, who: Combatant, name: str) -> None:

@@ -109,6 +109,10 @@ class Rules(Game):
         tallies = ((tracks[name], tracks[name].tally(name)) for name in cost)
         return any(track.tallies[tally] == "never" and tally not in self.spent_freely for track, tally in tallies)
 
+    def is_paid_already(self, who: Combatant, ability: Ability) -> bool:
+        """Whether one of their conditions spares them the ability's own cost."""
+        return False
+
     def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:
         """Why they cannot use the ability, to follow their name."""
         return None
@@ -180,6 +184,10 @@ class Rules(Game):
     def pierced_reduction(self, fight: Fight, who: Combatant, damage_type: str) -> int:
         """How much of their reduction does not count against this type."""
         return 0
+
+    def resists_everything(self, who: Combatant) -> bool:
+        """Whether one of their conditions halves all damage, that without a type too."""
+        return False
 
     def can_be_healed(self, fight: Fight, who: Combatant) -> bool:
         """Whether a forecast should try, and whether a party member who is down still has turns."""

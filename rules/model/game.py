@@ -82,6 +82,7 @@ class Game(ABC):
     own_ability_fields: tuple[Field, ...]
     carried_fields: tuple[Field, ...] = ()  # flags among those, which pass on to an ability's save and condition
     routine_fields: tuple[str, ...] = ()  # those among them that a routine may have too
+    own_effect_fields: tuple[Field, ...] = ()  # with the carried ones
     own_reaction_fields: tuple[Field, ...] = ()
     own_gear_fields: tuple[Field, ...]
     own_house_rules: tuple[Field, ...] = ()
@@ -220,7 +221,7 @@ class Game(ABC):
     def effect_fields(self) -> Fields:
         """What a condition can do."""
         own = self._defense_fields("added to {}")
-        return by_name(*own, *_without(declared.EFFECT_FIELDS, own), *self.carried_fields)
+        return by_name(*own, *_without(declared.EFFECT_FIELDS, own), *self.own_effect_fields)
 
     @cached_property
     def gear_fields(self) -> Fields:

@@ -37,6 +37,7 @@ class Fifth(Ruleset):
     carried_fields = fields.CARRIED
     routine_fields = ("bonus_action", "concentrate")
     own_reaction_fields = fields.REACTION_FIELDS
+    own_effect_fields = fields.EFFECT_FIELDS
     own_gear_fields = armor.FIELDS
     own_house_rules = (fields.HP_RULE,)
     commands = (GameCommand("stabilize", "Make one who is dying stable", dying.stabilize),)
@@ -86,7 +87,7 @@ class Fifth(Ruleset):
         return stand_in(values["class"], values["level"])
 
     def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
-        return (*concentration.TRIGGERS, *dying.TRIGGERS, conditions.AskForLevel(), *traits.triggers(sheet))
+        return (*concentration.TRIGGERS, *dying.TRIGGERS, *conditions.TRIGGERS, *traits.triggers(sheet))
 
     def sheet_notes(self, fight: Fight, who: Combatant) -> list[str]:
         return [*conditions.exhaustion_notes(who), *traits.explained(who.sheet)]
@@ -116,6 +117,12 @@ class Fifth(Ruleset):
 
     def targeted(self, attack: Entry) -> str:
         return "ac"
+
+    def is_paid_already(self, who: Combatant, ability: Ability) -> bool:
+        return concentration.keeps_up(who, ability)
+
+    def resists_everything(self, who: Combatant) -> bool:
+        return conditions.first_of(who, "petrified") is not None
 
     def attack_edges(self, strike: Strike) -> list[int]:
         return conditions.attack_edges(strike)
@@ -200,8 +207,8 @@ class Fifth(Ruleset):
         return bool(legendary.price(ability))
 
     def is_wasteful(self, who: Combatant, ability: Ability) -> bool:
-        """One that sets no condition, such as Moonbeam, is used again each time that it strikes."""
-        return bool(ability.inflict and ability.fields.get("concentrate")) and concentration.is_concentrating(who)
+        would_replace = ability.fields.get("concentrate") and not concentration.keeps_up(who, ability)
+        return bool(would_replace) and concentration.is_concentrating(who)
 
     def unplayed(self, sheet: Sheet) -> list[str]:
         return traits.that_matter(sheet)

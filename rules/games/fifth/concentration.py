@@ -4,7 +4,7 @@ from rules.combat import conditions, saves, timers
 from rules.engine.moments import Change, Harm, M, Occasion, Strike, When
 from rules.engine.play import Play
 from rules.engine.rules import Trigger
-from rules.model.abilities import Save
+from rules.model.abilities import Ability, Save
 from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
@@ -15,6 +15,13 @@ _LEAST_DC = 10
 
 def is_concentrating(who: Combatant) -> bool:
     return any(each.name == _NAME for each in who.conditions)
+
+
+def keeps_up(who: Combatant, ability: Ability) -> bool:
+    """Whether this is a spell of theirs that stays on the field, as Moonbeam does, and is there now."""
+    return not ability.inflict and any(
+        each.name == _NAME and each.effects.get("on") == ability.name for each in who.conditions
+    )
 
 
 def _stop(play: Play, who: Combatant) -> None:
@@ -32,11 +39,13 @@ class _Begin(_Concentration[Strike]):
     when = When.USE
 
     def applies(self, play: Play, owner: Combatant, moment: Strike) -> bool:
-        return any(each.fields.get("concentrate") for each in (moment.ability, *moment.ability.parts))
+        needs_it = any(each.fields.get("concentrate") for each in (moment.ability, *moment.ability.parts))
+        return needs_it and not keeps_up(owner, moment.ability)
 
     def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
         rounds = moment.ability.inflict.rounds if moment.ability.inflict else None
-        conditions.impose(play, owner, Entry(_NAME), timers.for_rounds(play.fight, rounds) if rounds else None)
+        timer = timers.for_rounds(play.fight, rounds) if rounds else None
+        conditions.impose(play, owner, Entry(_NAME, {"on": moment.ability.name}), timer)
         return moment
 
 
@@ -70,7 +79,7 @@ class _FollowConditions(_Concentration[Change]):
             conditions.end(
                 play, bearers, lambda each: each.source == owner.id and bool(each.effects.get("concentrate"))
             )
-        elif moment.how != "ended" and helpless_from(play.fight.game, owner):
+        elif moment.how != "ended" and (moment.condition == "raging" or helpless_from(play.fight.game, owner)):
             _stop(play, owner)
         return moment
 

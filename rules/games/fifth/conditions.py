@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from rules.combat import conditions
 from rules.engine import events
-from rules.engine.moments import Change, Outcome, Strike, When
+from rules.engine.moments import Change, Harm, Outcome, Strike, When
 from rules.engine.play import Play
 from rules.engine.rules import Trigger
 from rules.games.fifth.fields import SCORES
 from rules.model.abilities import Save
-from rules.model.damage import COMMON_TYPES
+from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
 from rules.model.fields import changed
@@ -25,7 +26,7 @@ EFFECTS = (
     Entry("incapacitated", {"helpless": True}),
     Entry("invisible", {"attacks": "adv", "attacked": "dis"}),
     Entry("paralyzed", _DEFENSELESS),
-    Entry("petrified", _DEFENSELESS | {"resist": list(COMMON_TYPES), "immune": ["poison"]}),
+    Entry("petrified", _DEFENSELESS | {"immune": ["poison"]}),
     Entry("poisoned", {"attacks": "dis"}),
     Entry("prone", {"attacks": "dis"}),
     Entry("restrained", {"attacks": "dis", "attacked": "adv"}),
@@ -95,10 +96,27 @@ def is_immune(who: Combatant, name: str) -> bool:
     return name in who.sheet.stats.get("condition_immune", ())
 
 
+class _EndStances(Trigger[Change | Harm]):
+    key, asked = "stance", False
+
+    def __init__(self, when: When) -> None:
+        self.when = when
+
+    def applies(self, play: Play, owner: Combatant, moment: Change | Harm) -> bool:
+        return first_of(owner, "dodging", "raging") is not None
+
+    def respond(self, play: Play, owner: Combatant, moment: Change | Harm) -> Change | Harm:
+        over = {"dodging", "raging"} if owner.down or first_of(owner, "unconscious") else set()
+        if helpless_from(play.fight.game, owner) or first_of(owner, "grappled", "restrained"):
+            over.add("dodging")
+        conditions.end(play, [owner], lambda each: each.name in over)
+        return moment
+
+
 # Exhaustion has levels, so it is a stat.
 
 
-class AskForLevel(Trigger[Change]):
+class _AskForLevel(Trigger[Change]):
     when, key, asked = When.CHANGE, "exhaustion", False
 
     def respond(self, play: Play, owner: Combatant, moment: Change) -> Change:
@@ -120,3 +138,6 @@ def exhaustion_notes(who: Combatant) -> list[str]:
 def ease_exhaustion(who: Combatant) -> None:
     if level := who.sheet.stats.get("exhaustion"):
         who.sheet = replace(who.sheet, stats=changed(who.sheet.stats, {"exhaustion": level - 1 or None}))
+
+
+TRIGGERS = (_EndStances(When.CHANGE), _EndStances(When.DOWN), _AskForLevel())

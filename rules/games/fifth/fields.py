@@ -38,6 +38,7 @@ ABILITY_FIELDS = (
     flag("personal", "it is for its user alone, so a forecast heals nobody else with it"),
     *CARRIED,
 )
+EFFECT_FIELDS = (*CARRIED, Field("on", Kind.NAME, "for concentrating: the spell, which then strikes again for free"))
 REACTION_FIELDS = (choice("against", "it answers only such rolls to hit", ("attacks", "melee", "ranged")),)
 HP_RULE = choice("hp", "a ready-made monster has its average HP, or rolls them", ("average", "rolled"), "average")
 

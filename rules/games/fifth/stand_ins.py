@@ -104,8 +104,6 @@ class _Build:
             spell["heal"] += f"+{self.best}"
         elif name in _ADD_THE_MODIFIER:
             spell["damage"] = spell["damage"].replace(" ", f"+{self.best} ")
-        if "damage" in spell:  # a forecast would not strike again while concentrating, so each strike takes a slot
-            spell.pop("concentrate", None)
         self.abilities[name] = spell
         return spell
 

@@ -43,7 +43,8 @@ def _partly_played(sheet: Sheet) -> list[str]:
 
 def that_matter(sheet: Sheet) -> list[str]:
     """All but those that are known to count for little in a fight."""
-    return [name for name in sheet.stats.get("traits", ()) if _glossary().get(fold(name), {}).get("when") != "never"]
+    names = [name for name in sheet.stats.get("traits", ()) if _glossary().get(fold(name), {}).get("when") != "never"]
+    return [*names, "rising once all its side is down"] if sheet.stats.get("rises") else names
 
 
 def triggers(sheet: Sheet) -> Iterator[Trigger[Any]]:
@@ -84,7 +85,9 @@ class _LeftToTheGm(Trigger[Strike]):
         if play.events is not None:
             used = {each.name for each in (moment.ability, *moment.ability.parts)}
             for name in filter(used.__contains__, self._names):
-                play.tell(events.Remark, f"'s {name} has a clause that is left to you; see its stat block", owner)
+                play.tell(
+                    events.Remark, f"'s {name} has a clause that is left to you; see its note or stat block", owner
+                )
         return moment
 
 

@@ -107,8 +107,8 @@ def test_a_hit_on_the_paralyzed_is_critical_only_from_close_by(duel, lines, most
 
 
 def test_the_petrified_resist_damage_and_poison(duel):
-    fight = duel("condition Brute petrified; damage Brute 9 fire + 9 poison")
-    assert fight["Brute"]["hp"] == 46
+    fight = duel("condition Brute petrified; damage Brute 9 fire + 9 poison; damage Brute 6")
+    assert fight["Brute"]["hp"] == 43
     assert "cannot be poisoned" in fight.refused("condition Brute poisoned")
 
 
@@ -321,3 +321,38 @@ def test_what_the_bestiary_leaves_to_the_gm_is_mentioned_when_it_matters(game):
 def test_a_group_is_reminded_once_a_round(game):
     fight = game("5e", "add Ana party hp=9 init=20; add Wolf x3 group init=9; start; damage w1 99")
     assert (fight.play("next") + fight.play("next")).count("Pack Tactics") == 1
+
+
+def test_a_lasting_spell_is_paid_for_once_while_it_is_kept_up(duel):
+    fight = duel("counter Ana slots 1; ability Ana Moonbeam dc=15 cost=slots; use Moonbeam on Brute; 1; 5")
+    fight.play("use Moonbeam on Brute; 1; 5")
+    assert (fight["Brute"]["hp"], fight["Ana"]["conditions"]) == (40, ["concentrating"])
+    fight.play("clear Ana concentrating")
+    assert "slots" in fight.refused("use Moonbeam on Brute")
+
+
+def test_what_hangs_on_concentration_still_does_in_the_next_fight(game):
+    lines = "add X hp=1; add Ana party hp=9; add Bo party hp=9; ability Ana Stoneskin; use Stoneskin on Bo by Ana"
+    game("5e", lines, name="first")
+    fight = game("5e", "bring first")
+    assert fight["Bo"]["conditions"] == ["stoneskin"]
+    fight.play("damage Ana 1; 1")
+    assert fight["Bo"]["conditions"] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [
+        ("condition Ana grappled", ["grappled", "raging"]),
+        ("condition Ana stunned", ["raging", "stunned"]),
+        ("damage Ana 20; heal Ana 1", []),
+    ],
+)
+def test_dodging_and_rage_end_when_they_must(duel, line, left):
+    fight = duel(f"condition Ana concentrating; condition Ana dodging; condition Ana raging; {line}")
+    assert fight["Ana"]["conditions"] == left
+
+
+def test_a_forecast_names_spells_and_rising_as_not_all_played(game):
+    found = forecast.left_out(game("5e", "add Troll; add Mage").fight)
+    assert ("rising" in found["Troll"][-1], "Spellcasting" in found["Mage"]) == (True, True)
