@@ -88,10 +88,12 @@ def build_parser() -> ArgumentParser:
     simulate.add_argument("--all-out", action="store_true", help="the party spends even what is not back the next day")
     simulate.add_argument("--jobs", type=int, metavar="N", help="how many cores to use (all)")
 
-    bring_in = command("import", "files.import_file", "Read a roster, an Obsidian note or a backup", "FILE")
+    bring_in = command(
+        "import", "files.import_file", "Read stat blocks, a roster, a note, a backup or a folder", "FILE"
+    )
     bring_in.add_argument("--into", metavar="FIGHT", help="a fight; without it, the library")
     bring_in.add_argument("--system", metavar="GAME", help="whose library, if the file does not tell")
-    bring_in.add_argument("--encounter", metavar="NAME", help="which one, if the file has several")
+    bring_in.add_argument("--encounter", metavar="NAME", help="which one, or which stat block, if the file has several")
     bring_in.add_argument("--encoding", metavar="NAME", help=_ENCODING)
     bring_in.add_argument("--force", action="store_true", help="accept what a game rule forbids")
 

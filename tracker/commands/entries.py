@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -15,19 +16,23 @@ from rules.engine.answers import rehearsal_table
 from rules.engine.play import Play
 from rules.errors import Refusal, listed, quoted
 from rules.model.declared import COUNTER_FIELDS, RARER_ABILITY_FIELDS
-from rules.model.encounter import Fight, FightState
+from rules.model.encounter import Combatant, Fight, FightState
 from rules.model.entries import Entry
 from rules.model.fields import FIGURE_KINDS, Field, Kind, Values, by_name, check_values, whole
+from rules.model.profile import profile
 from rules.text import LONGEST_NAME, LONGEST_NOTE, clean_name, fold, printable
 from tracker.commands import outside
 from tracker.commands.imported import Arrival, Tag
 from tracker.commands.roster import ADD_FLAGS, ATTACK_NAME, SIDE, Add, recruit
 from tracker.exchange.headers import Columns
-from tracker.exchange.rows import Cell, Row
+from tracker.exchange.rows import FIFTH, Cell, Row
 from tracker.exchange.set_aside import Placed, sort_out
 from tracker.exchange.stat_block import unpacked
 from tracker.language.lookup import Scope
 from tracker.record import documents
+
+if TYPE_CHECKING:
+    from tracker.exchange.blocks.fitting import Fitted
 
 _MOST_FAULTS = 20
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}")  # a spreadsheet's number format
@@ -47,6 +52,11 @@ _OFTEN_SOMETHING_ELSE = ("saves", "cost", "tags", "targets", "uses")
 _BLANKS = ("-", "–", "—", "?", "n/a")
 
 
+def _with_both_hp(names: set[str]) -> set[str]:
+    """A maximum that is given replaces a stat block's hit points."""
+    return names | {"hp"} if "max_hp" in names else names
+
+
 @dataclass
 class Fitter:
     scope: Scope
@@ -57,6 +67,7 @@ class Fitter:
     bare: list[str] = field(default_factory=list)  # names for which no figures were found
     remarks: list[str] = field(default_factory=list)
     effects: dict[str, Entry] = field(default_factory=dict)  # that the file defines
+    blocks: dict[str, "Fitted"] = field(default_factory=dict)  # what was made of each stat block, by its name
 
     def fit(self, rows: Sequence[Row]) -> list[Arrival]:
         """Refuses them all if any has a fault."""
@@ -69,8 +80,27 @@ class Fitter:
             raise Refusal("That file has a header but no rows below it; nothing was imported.")
         return list(filter(None, arrivals))
 
+    def fit_one(self, row: Row) -> Arrival:
+        """Its faults do not count against the other rows."""
+        arrival, faults = self._arrival(row), self.faults
+        self.faults = []
+        if arrival is None:
+            raise Refusal(faults[0])
+        return arrival
+
+    def understood(self) -> list[str]:
+        if not self.blocks:
+            return []
+        from tracker.exchange.blocks.report import understood_lines
+
+        return understood_lines(self.blocks)
+
     def report(self) -> list[str]:
         lines = list(dict.fromkeys(self.remarks))
+        if self.blocks:
+            from tracker.exchange.blocks.report import left_lines
+
+            lines += left_lines(self.blocks)
         if self.unplaced:
             title = self.scope.fight.game.title
             lines.append(f"{title} has no place for {listed(self.unplaced, 'or', 30)}: kept in the notes.")
@@ -116,7 +146,7 @@ class Fitter:
             elif declared.kind is Kind.TEXT or cell.text.lower() not in _BLANKS:
                 placed.append(Placed(cell, declared, attack))
         held, aside = sort_out(placed)
-        name = next((cell.text for cell in row.cells if cell.key == "name"), row.place)
+        name = row.name or row.place
         for each in aside:
             self.set_aside.setdefault(each.reason, []).append(name)
         held.sort(key=lambda each: each.field.name != "own_gear")  # defined before it is worn
@@ -126,14 +156,20 @@ class Fitter:
 
     def _arrival(self, row: Row) -> Arrival | None:
         """None if it has a fault."""
-        known_faults = len(self.faults)
-        arrival = self._read(row, passed_over=())
+        known_faults, fitted = len(self.faults), None
+        if row.block:
+            from tracker.exchange.blocks.fitting import fit  # slow to load, and a roster has no use for it
+
+            fitted = self.blocks[row.block.name] = fit(row.block, self.empty_play)
+            given = _with_both_hp({cell.key for cell in row.cells})
+            row = replace(row, cells=row.cells + [cell for cell in fitted.cells if cell.key not in given])
+        arrival = self._read(row, fitted, passed_over=())
         if arrival is None and any(cell.key in _OFTEN_SOMETHING_ELSE for cell in row.cells):
             del self.faults[known_faults:]
-            return self._read(row, passed_over=_OFTEN_SOMETHING_ELSE)
+            return self._read(row, fitted, passed_over=_OFTEN_SOMETHING_ELSE)
         return arrival
 
-    def _read(self, row: Row, passed_over: Container[str]) -> Arrival | None:
+    def _read(self, row: Row, fitted: "Fitted | None", passed_over: Container[str]) -> Arrival | None:
         known_faults = len(self.faults)
         held, leftovers = self._place(row, passed_over)
         attacks: dict[int, Values] = {0: {}}  # by number; 0 has the stats
@@ -151,12 +187,17 @@ class Fitter:
             return None  # its fault is reported already
         tags, add = self._tags(row, leftovers), None
         with self._at(row, headers["name"]):
-            add = self._add(row, clean_name(extras.get("name", "")), stats, bool(attacks), leftovers)
+            add = self._add(row, clean_name(extras.get("name", "")), stats, bool(attacks or fitted), leftovers)
+            add = self._on_top(row, add, fitted)
         if add is None or len(self.faults) > known_faults:
             return None
         shelves = {"reactions": extras.get("own_reactions", ()), "counters": extras.get("own_counters", ())}
-        add = replace(add, entries={"attacks": self._attacks(row, attacks, headers), **shelves})  # type: ignore[dict-item]
-        self._check(row, add, extras.get("count", "1"), headers)
+        if fitted:
+            add = replace(add, entries=dict(fitted.entries))
+        else:
+            add = replace(add, entries={"attacks": self._attacks(row, attacks, headers), **shelves})  # type: ignore[dict-item]
+        if not fitted or len(row.cells) > 1 or add.kept:  # a stat block by itself has been tried already
+            self._check(row, add, extras.get("count", "1"), headers)
         more = {name: value for name, value in extras.items() if name in _OF_AN_ARRIVAL}
         return (
             None if len(self.faults) > known_faults else Arrival(add=add, initiative=row.initiative, tags=tags, **more)
@@ -165,16 +206,40 @@ class Fitter:
     def _add(self, row: Row, name: str, stats: Values, has_attacks: bool, leftovers: list[str]) -> Add:
         has_figures = has_attacks or outside.gives_figures(stats.keys() - {"marker"})
         library, wanted = self.scope.library, row.like or name
-        kept = library.creature(wanted, ready_made=not has_figures) if row.like or not has_figures else None
+        takes_figures = self.scope.fight.game.stock_takes_figures
+        ready_made = not has_figures or takes_figures
+        kept = library.creature(wanted, ready_made=ready_made) if row.like or not has_figures else None
         if kept and not library.has("creatures", wanted):
             self.effects = {each.name: each for each in outside.ready_made_effects(self.scope, kept)} | self.effects
-        if not kept and not stats.keys() & {"hp", "max_hp", "marker"}:
-            self.bare.append(name)
         pieces = [kept.sheet.stats.get("note") if kept else None, stats.get("note"), *leftovers]
         note = " ".join(printable("; ".join(filter(None, pieces))).split())
         if len(note) > LONGEST_NOTE:
             self.remarks.append(f"{name}'s note is cut at {LONGEST_NOTE:,} characters.")
         return Add(name=name, kept=kept, fields=stats | ({"note": note[:LONGEST_NOTE].strip()} if note else {}))
+
+    def _on_top(self, row: Row, add: Add, fitted: "Fitted | None") -> Add:
+        """The row's cells go on top of its stat block, and both on top of the library's sheet."""
+        given = _with_both_hp(set(add.fields))
+        stats = {name: value for name, value in (fitted.stats if fitted else {}).items() if name not in given}
+        stats |= add.fields
+        if self.scope.fight.game.key == FIFTH:
+            stats |= self._as_meant(stats, add.kept, is_whole_bonus=bool(row.like or fitted) and "init_bonus" in given)
+        if not add.kept and not stats.keys() & {"hp", "max_hp", "marker"}:
+            self.bare.append(add.name)
+        return replace(add, fields=stats)
+
+    def _as_meant(self, stats: Values, kept: Combatant | None, is_whole_bonus: bool) -> Values:
+        """Fifth edition works initiative and AC out from Dexterity, where a plugin's figure already includes it."""
+        from rules.games.fifth.fields import modifier
+
+        below, meant = kept.sheet.stats if kept else {}, {}
+        if is_whole_bonus and stats["init_bonus"] is not None:
+            meant["init_bonus"] = stats["init_bonus"] - modifier((below | stats).get("dex", 10))
+        if kept and "dex" in stats and "ac" not in stats:
+            meant["ac"] = profile(self.scope.fight.game, kept.sheet).totals["ac"]
+        if stats.get("text") and below.get("text"):
+            meant["text"] = f"{stats['text']} ¶ {below['text']}"[:LONGEST_NOTE].strip()
+        return meant
 
     def _value(self, declared: Field, cell: Cell) -> object:
         if declared.name == "note":

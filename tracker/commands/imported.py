@@ -40,6 +40,7 @@ class Import(Plain):
     arrivals: tuple[Arrival, ...]
     round: int = 0  # of a fight that was under way
     active: int | None = None  # the index of a row
+    understood: tuple[str, ...] = ()  # of its stat blocks
     report: tuple[str, ...] = ()
 
 
@@ -57,6 +58,8 @@ def carry_out(play: Play, order: Import) -> None:
             for tag in arrival.tags:
                 _impose(play, who, tag, rows)
     play.tell(events.Remark, f"Imported {counted(len(added), 'combatant')} from {printable(Path(order.file).name)}")
+    for line in order.understood:
+        play.tell(events.Remark, line)
     for line in order.report:
         play.tell(events.Remark, line, kind="warning")
     if order.round and not resumes:

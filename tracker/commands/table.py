@@ -40,7 +40,7 @@ def _read_file(scope: Scope, args: Args) -> None:
 
 _IMPORT = Command(
     "import FILE [encounter=NAME] [encoding=NAME]",
-    "Add a roster, an Obsidian note or an Improved Initiative backup",
+    "Add stat blocks, a roster, an Obsidian note or an Improved Initiative backup",
     carry_out,
     (Text("file", "a file's path", suggest=outside.file_names),),
     by_name(

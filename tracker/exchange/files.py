@@ -1,6 +1,7 @@
 """Reading a file of any kind that can be imported, and choosing among its encounters."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import orjson
@@ -8,10 +9,15 @@ import orjson
 from rules.errors import Refusal, listed, quoted
 from rules.text import fold, printable
 from tracker.exchange import foreign
-from tracker.exchange.rows import MOST_ROWS, Contents, Encounter
+from tracker.exchange.rows import FIFTH, MOST_ROWS, Contents, Encounter
 from tracker.files.textfiles import decode, read_bytes
 
 LARGEST_FILE = 20_000_000
+LONGEST_PASTE = 200_000
+_MOST_BLOCKS_AT_ONCE = 20  # into a fight; more are a bestiary
+_NOTES = (".md", ".markdown")
+_ROSTERS = (".csv", ".tsv")
+_ENCOUNTER = re.compile(r"(?:`|~~~)\s{0,20}encounter", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[{"])')
 
 
@@ -34,44 +40,141 @@ def _read_data(data: bytes, path: Path, encoding: str | None) -> Contents:
 
         return read_workbook(data)
     text, remark = decode(data, path.name, encoding)
-    contents = _read_text(text, path.suffix.lower())
+    contents = _read_text(text, path)
     if remark:
         contents.remarks.append(remark)
     return contents
 
 
-def _read_text(text: str, suffix: str) -> Contents:
-    """A reader is imported only when it is needed, to keep starting quick."""
-    if suffix in (".md", ".markdown"):
-        from tracker.exchange.obsidian import read_note
+def read_stat_blocks(path: Path, encoding: str | None) -> Contents:
+    """For a file in a folder, which may well hold none."""
+    data, text = read_bytes(path, LARGEST_FILE), None
+    with suppress(UnicodeDecodeError):  # many times quicker than looking for the encoding
+        text = None if encoding or b"\0" in data else data.decode("utf-8-sig")
+    text = decode(data, path.name, encoding).text if text is None else text
+    if path.suffix.lower() == ".json":
+        return _known_json(_parsed(text)) or Contents([])
+    if path.suffix.lower() == ".xml":
+        return _read_compendium(text) or Contents([])
+    contents = _read_blocks(text, path.stem)
+    if not contents.stat_blocks and _ENCOUNTER.search(text):
+        contents.encounters = [Encounter(path.stem)]
+    return contents
 
-        return read_note(text)
+
+def read_paste(text: str) -> Contents | None:
+    """None if it holds no stat block."""
+    if len(text) > LONGEST_PASTE:
+        raise Refusal(f"A paste holds at most {LONGEST_PASTE:,} characters; save it as a file and import that.")
+    is_json = _JSON_START.match(text)
+    try:
+        contents = _known_json(_parsed(text)) if is_json else _read_blocks(text, "Creature")
+    except Refusal as refusal:
+        raise Refusal(printable(f"Cannot read what was pasted: {refusal}.")) from None
+    if contents and contents.unread and not contents.stat_blocks:
+        raise Refusal(printable(f"Cannot read what was pasted: {contents.unread[0]}."))
+    return contents if contents and contents.stat_blocks else None
+
+
+def _read_text(text: str, path: Path) -> Contents:
+    """A reader is imported only when it is needed, to keep starting quick."""
+    suffix = path.suffix.lower()
+    if suffix in _NOTES:
+        return _read_note(text, path.stem)
     if kind := foreign.markup_kind(text):
+        if compendium := _read_compendium(text):
+            return compendium
         raise foreign.unreadable(kind)
     if suffix == ".json" or _JSON_START.match(text):
-        return _read_json(text)
+        document = _parsed(text)
+        if (contents := _known_json(document)) and (contents.stat_blocks or contents.encounters):
+            return contents
+        raise foreign.unreadable(foreign.json_kind(document))
+    if suffix not in _ROSTERS and (contents := _read_blocks(text, path.stem)).stat_blocks:
+        return contents
     from tracker.exchange.roster_table import read_delimited
 
     return read_delimited(text)
 
 
-def _read_json(text: str) -> Contents:
-    from tracker.exchange.improved_initiative import is_backup, read_backup
+def _read_blocks(text: str, title: str) -> Contents:
+    from tracker.exchange.blocks.notes import read_blocks
 
+    contents = Contents([], usual_game=FIFTH)
+    contents.stat_blocks = read_blocks(text, title, contents.unread)
+    return contents
+
+
+def _read_note(text: str, title: str) -> Contents:
+    from tracker.exchange.blocks.rows import link
+
+    contents = _read_blocks(text, title)
+    if _ENCOUNTER.search(text):
+        from tracker.exchange.obsidian import read_encounters
+
+        contents.encounters = read_encounters(text)
+    if not contents.stat_blocks:
+        contents.other_game = "d20"
+    if not contents.stat_blocks and not contents.encounters:
+        lack = "it has no stat block with an AC and hit points, and no encounter block or inline `encounter:`"
+        raise Refusal(contents.unread[0] if contents.unread else f"{lack} with creatures in it")
+    link([*contents.stat_blocks, *(row for each in contents.encounters for row in each.rows)], contents.stat_blocks)
+    return contents
+
+
+def _read_compendium(text: str) -> Contents | None:
+    if "<compendium" not in text[:10_000] or "<monster>" not in text:
+        return None
+    from tracker.exchange.blocks import fight_club
+
+    return _monsters({"monsters": fight_club.read_records(text)})
+
+
+def _parsed(text: str) -> object:
     try:
-        document = orjson.loads(text)
+        return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise Refusal(f"line {error.lineno} is not valid JSON; the file may be cut short") from None
-    if not is_backup(document):
-        raise foreign.unreadable(foreign.json_kind(document))
-    return read_backup(document)
+
+
+def _known_json(document: object) -> Contents | None:
+    from tracker.exchange.improved_initiative import is_backup, read_backup
+    from tracker.exchange.initiative_tracker import is_plugin_data, read_plugin_data
+
+    if is_backup(document):
+        return read_backup(document)
+    if is_plugin_data(document):
+        return read_plugin_data(document)
+    return _monsters(document)
+
+
+def _monsters(document: object) -> Contents | None:
+    from tracker.exchange.blocks.json_layouts import read_monsters
+    from tracker.exchange.blocks.rows import link
+
+    contents = Contents([], usual_game=FIFTH)
+    contents.stat_blocks = read_monsters(document, contents.unread)
+    link(contents.stat_blocks, contents.stat_blocks)
+    return contents if contents.stat_blocks else None
+
+
+def _chosen_blocks(contents: Contents, wanted: str | None) -> Encounter:
+    """A file without encounters gives each of its creatures once, or the one named."""
+    rows = [row for row in contents.stat_blocks if wanted is None or fold(row.name) == fold(wanted)]
+    if not rows or len(rows) > _MOST_BLOCKS_AT_ONCE:
+        names = listed((quoted(row.name) for row in contents.stat_blocks), "and", 10)
+        raise Refusal(
+            f"That has the stat blocks {names}; import it to the library,"
+            " or choose one with --encounter NAME, or on screen with encounter=NAME."
+        )
+    return Encounter(wanted or "", rows)
 
 
 def choose_encounter(contents: Contents, wanted: str | None) -> Encounter:
     """By name or number."""
     encounters = contents.encounters
     if not encounters:
-        raise Refusal("That file has stat blocks but no encounter; import it to the library, without a fight.")
+        return _chosen_blocks(contents, wanted)
     fitting = [each for each in encounters if wanted is None or fold(each.name) == fold(wanted)]
     if wanted and not fitting:
         fitting = [each for number, each in enumerate(encounters, 1) if str(number) == wanted]

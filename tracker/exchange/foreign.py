@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from rules.errors import Refusal, listed, quoted
 
-_READABLE = "a roster (CSV, TSV or xlsx), an Obsidian note with encounters, or an Improved Initiative backup"
+_READABLE = (
+    "a roster (CSV, TSV or xlsx), stat blocks (text, Markdown or monster JSON), an Obsidian note or vault,"
+    " or an Improved Initiative backup"
+)
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file, such as xls",
@@ -25,7 +28,9 @@ _JSON_KEYS = {
     ("combatants", "log"): "a fight exported by Turnkeeper, which imports again only from --format csv",
     ("fight", "combatants", "history"): "a Turnkeeper save, which opens once it is put in the saves folder",
     ("system", "items"): "a Foundry VTT actor",
-    ("monster",): "a 5etools bestiary",
+    ("monster",): "a 5etools bestiary without any figures",
+    ("monsters", "layouts"): "Fantasy Statblocks' data.json without any monsters",
+    ("players", "parties"): "Initiative Tracker's data.json without any players or creatures",
     ("Name", "HP", "AC"): "a stat block outside an Improved Initiative backup",
 }
 _FIRST_TAG = re.compile(r"<([A-Za-z][\w:.-]*)[\s/>]")

@@ -3,33 +3,53 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeGuard
 
 import orjson
 
 from rules.errors import Refusal
-from rules.text import LONGEST_NOTE, printable
-from tracker.exchange.rows import Contents, Encounter, Row, Tag
+from rules.text import printable
+from tracker.exchange.blocks.markup import plain
+from tracker.exchange.blocks.model import Feature, Section, StatBlock
+from tracker.exchange.blocks.scores import read_saves
+from tracker.exchange.rows import FIFTH, Contents, Encounter, Row, Tag
 
 LIVE_FIGHT = "Live fight"
 _PREFIX = "ImprovedInitiative."
 _SHEET_LISTS = ("Creatures", "PlayerCharacters", "PersistentCharacters")
 _ENCOUNTER_LISTS = ("SavedEncounters", "AutoSavedEncounters")
 _LISTS = (*_SHEET_LISTS, *_ENCOUNTER_LISTS, "Spells")
-_DAMAGE_LISTS = {"DamageResistances": "resist", "DamageImmunities": "immune", "DamageVulnerabilities": "vulnerable"}
-_READ_ELSEWHERE = ("Name", "HP", "AC", "Abilities", "InitiativeModifier", "Player")
+# Each holds the printed line, split at every comma.
+_LINES = {
+    "Type": "kind",
+    "Speed": "speed",
+    "Challenge": "cr",
+    "DamageResistances": "resistances",
+    "DamageImmunities": "immunities",
+    "DamageVulnerabilities": "vulnerabilities",
+    "ConditionImmunities": "condition_immunities",
+}
+_SECTIONS: dict[str, Section] = {
+    "Traits": "trait",
+    "MythicActions": "trait",
+    "Actions": "action",
+    "BonusActions": "bonus action",
+    "Reactions": "reaction",
+    "LegendaryActions": "legendary action",
+}
+_READ_ELSEWHERE = ("Name", "HP", "AC", "Abilities", "InitiativeModifier", "Player", "Saves", *_LINES, *_SECTIONS)
 _BOOKKEEPING = ("Id", "Version", "Path", "ImageURL", "LastUpdateMs")
 Json = dict[str, Any]
 
 
-def is_backup(document: object) -> bool:
+def is_backup(document: object) -> TypeGuard[Json]:
     if not isinstance(document, dict):
         return False
     return any(key.startswith((_PREFIX, *(f"{kind}." for kind in _LISTS))) for key in document)
 
 
 def read_backup(backup: Json) -> Contents:
-    contents = Contents([], usual_game="d20")
+    contents = Contents([], usual_game=FIFTH, other_game="d20")
     characters: dict[str, Json] = {}  # the persistent ones, which encounters refer to by id
     for key, kind, entry_id, entry in _entries(backup, _SHEET_LISTS):
         with _reading(key):
@@ -160,18 +180,44 @@ def _read_stat_block(row: Row, block: Json, current_hp: Any, notes: Any, max_hp:
     if most := max_hp or (block.get("HP") or {}).get("Value"):
         row.put("max_hp", most if current_hp is None else max(int(most), int(current_hp)), "HP")
         row.put("hp", None if current_hp is None else max(0, int(current_hp)), "CurrentHP")
-    row.put("ac", (block.get("AC") or {}).get("Value") or None, "AC")
-    abilities = block.get("Abilities") or {}
-    row.put("init_bonus", (int(abilities.get("Dex", 10)) - 10) // 2 + int(block.get("InitiativeModifier") or 0))
     row.put("party", "yes" if block.get("Player") else None)
     row.put("note", notes, "Notes")
-    for ability, score in abilities.items():
-        row.put(ability.lower(), score, ability)
+    row.block = _printed(block)
+
+
+def _printed(block: Json) -> StatBlock:
+    scores = {name.lower(): int(score) for name, score in (block.get("Abilities") or {}).items()}
+    saves = ", ".join(f"{each['Name']} {each['Modifier']}" for each in block.get("Saves") or ())
+    printed = StatBlock(
+        name=str(block.get("Name") or ""),
+        ac=_figure(block.get("AC") or {}),
+        hp=_figure(block.get("HP") or {}),
+        initiative=f"{(scores.get('dex', 10) - 10) // 2 + int(block.get('InitiativeModifier') or 0):+}",
+        scores=scores,
+        saves=read_saves(saves),
+    )
+    for key, name in _LINES.items():
+        setattr(printed, name, plain(_prose(block.get(key) or "")))
+    for key, section in _SECTIONS.items():
+        printed.features += (_feature(section, each) for each in block.get(key) or ())
     for key, value in block.items():
-        if key in _DAMAGE_LISTS:  # it holds the printed line, split at every comma
-            row.put(_DAMAGE_LISTS[key], _prose(value or ""), key)
-        elif value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
-            row.put(f"prose {key}", printable(_prose(value))[:LONGEST_NOTE], key)
+        if value and key not in _READ_ELSEWHERE + _BOOKKEEPING:
+            printed.other[plain(key)] = plain(_prose(value))
+    return printed
+
+
+def _figure(figure: Json) -> str:
+    if not figure.get("Value"):
+        return ""
+    notes = plain(str(figure.get("Notes") or "")).strip("()")
+    return f"{figure['Value']} ({notes})" if notes else str(figure["Value"])
+
+
+def _feature(section: Section, entry: Json) -> Feature:
+    name, usage = (plain(str(entry.get(key) or "")).rstrip(".") for key in ("Name", "Usage"))
+    if usage and usage not in name:
+        name = f"{name} ({usage.strip('()')})"
+    return Feature(section, name, plain(str(entry.get("Content") or "")))
 
 
 def _prose(value: Any) -> str:

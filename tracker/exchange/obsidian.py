@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, tokens
-from ruamel.yaml.error import YAMLError
-
 from rules.errors import Refusal, quoted
+from tracker.exchange.fences import fenced_text, opening_of
 from tracker.exchange.obsidian_creatures import is_figure_or_flag, mask_links, names, read_creature, read_name
-from tracker.exchange.rows import Contents, Encounter, Row
+from tracker.exchange.rows import Encounter, Row
+from tracker.exchange.yaml_documents import read_documents
 
 _LONGEST_YAML = 100_000
-_DEEPEST = 20
-_OPENING = re.compile(r"([\s>]*)(`{3,}|~{3,})\s*encounter(?:-table)?\s*", re.IGNORECASE)
+_OPENING = opening_of("encounter(?:-table)?")
 _INLINE = re.compile(r"(?<!`)`encounter:\s([^`]+)`(?!`)")
 
 
@@ -23,7 +21,7 @@ class _Source(NamedTuple):
     is_inline: bool
 
 
-def read_note(text: str) -> Contents:
+def read_encounters(text: str) -> list[Encounter]:
     sources = list(_sources(text))
     if sum(len(source.text) for source in sources) > _LONGEST_YAML:
         raise Refusal(f"its encounters hold more than {_LONGEST_YAML:,} characters; split the note")
@@ -33,35 +31,20 @@ def read_note(text: str) -> Contents:
             if encounter.rows or encounter.faults:
                 encounter.name = encounter.name or f"Encounter {len(encounters) + 1}"
                 encounters.append(encounter)
-    if not encounters:
-        raise Refusal("it has no encounter block or inline `encounter:` with creatures in it")
-    return Contents(encounters, usual_game="d20")
+    return encounters
 
 
 def _sources(text: str) -> Iterator[_Source]:
     lines = enumerate(text.replace("\xa0", " ").splitlines(), 1)
     for number, line in lines:
         if opening := _OPENING.fullmatch(line[:200]):
-            yield _Source(number, _fenced_text(lines, margin=opening[1], fence=opening[2]), is_inline=False)
+            yield _Source(number, fenced_text(lines, margin=opening[1], fence=opening[2]), is_inline=False)
         for inline in _INLINE.findall(line):
             yield _Source(number, inline.strip(), is_inline=True)
 
 
-def _fenced_text(lines: Iterator[tuple[int, str]], margin: str, fence: str) -> str:
-    """A block may be indented or stand in callouts, whose `>` need no space after them."""
-    callout_marks = re.compile(r"(?:\s{0,20}> ?)?" * margin.count(">"))
-    indent = callout_marks.sub("", margin, count=1)
-    body = []
-    for _, line in lines:
-        inner = callout_marks.sub("", line, count=1).removeprefix(indent)
-        if inner.strip(" \t>").startswith(fence):
-            break
-        body.append(inner.expandtabs(4))
-    return "\n".join(body)
-
-
 def _block_encounters(source: _Source) -> Iterator[Encounter]:
-    for document in _documents(source.line + 1, mask_links(source.text)):
+    for document in read_documents(source.line + 1, mask_links(source.text)):
         if not isinstance(document, dict):
             raise Refusal(f"the block at line {source.line} should hold keys such as name: and creatures:")
         yield _encounter(f"block at line {source.line}", {str(key).lower(): value for key, value in document.items()})
@@ -70,28 +53,12 @@ def _block_encounters(source: _Source) -> Iterator[Encounter]:
 def _inline_encounter(source: _Source) -> Encounter:
     """It is a list of creatures without its brackets. A slip in one leaves the note's other encounters usable."""
     try:
-        documents = _documents(source.line, f"[{mask_links(source.text)}]")
+        documents = read_documents(source.line, f"[{mask_links(source.text)}]")
     except Refusal as refusal:
         return Encounter(source.text, faults=[f"{refusal}."])
     encounter = _encounter(f"line {source.line}", {"creatures": documents[0] if documents else None})
     encounter.name = source.text
     return encounter
-
-
-def _documents(first_line: int, body: str) -> list[Any]:
-    try:
-        depth = 0
-        for token in YAML(typ="base").scan(body):
-            depth += isinstance(token, tokens.FlowSequenceStartToken | tokens.FlowMappingStartToken)
-            depth -= isinstance(token, tokens.FlowSequenceEndToken | tokens.FlowMappingEndToken)
-            if isinstance(token, tokens.AliasToken) or depth > _DEEPEST:
-                raise Refusal(
-                    f"the encounter at line {first_line} uses YAML aliases or deep nesting; write it out plainly"
-                )
-        return [each for each in YAML(typ="base").load_all(body) if each]
-    except (YAMLError, RecursionError, TypeError, ValueError, AssertionError) as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "it cannot be read"
-        raise Refusal(f"line {first_line + (mark.line if mark else 0)} is not valid YAML: {problem}") from None
 
 
 def _listed(value: Any) -> list[Any]:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from tracker.exchange.blocks.model import StatBlock
+
 MOST_ROWS = 10_000
+FIFTH = "5e"  # the game that stat blocks are written for
 
 
 class Cell(NamedTuple):
@@ -28,6 +31,11 @@ class Row:
     like: str = ""  # the library entry to start from, even if the row has figures
     initiative: int | None = None  # as rolled in a fight under way
     tags: list[Tag] = field(default_factory=list)
+    block: StatBlock | None = None  # the cells go on top of it
+
+    @property
+    def name(self) -> str:
+        return next((cell.text for cell in self.cells if cell.key == "name"), "")
 
     def put(self, key: str, value: object, header: str = "") -> None:
         if value is not None and (text := str(value).strip()):
@@ -50,3 +58,5 @@ class Contents:
     stat_blocks: list[Row] = field(default_factory=list)  # in no encounter, and meant for the library
     usual_game: str = ""  # what files of this kind are mostly written for
     remarks: list[str] = field(default_factory=list)  # about the whole file
+    unread: list[str] = field(default_factory=list)  # why some of its stat blocks were passed over
+    other_game: str = ""  # taken instead of the usual one for a GM who plays only this

@@ -1,7 +1,9 @@
 """An open fight: every change is saved before anyone is told of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rules.errors import Refusal, quoted
 from rules.model.game import Game
@@ -12,6 +14,9 @@ from tracker.storage import recovery
 from tracker.storage.fights import Saved
 from tracker.storage.folder import Folder
 
+if TYPE_CHECKING:
+    from tracker.exchange.rows import Contents
+
 
 class Controller(Session):
     def __init__(self, folder: Folder, path: Path, seed: int | None = None) -> None:
@@ -20,8 +25,14 @@ class Controller(Session):
         super().__init__(saved, folder, seed)
 
     def submit(self, line: str, selection: Sequence[int] | None = None) -> Reply:
+        return self._saved(partial(super().submit, line, selection))
+
+    def add_pasted(self, contents: "Contents") -> Reply:
+        return self._saved(partial(super().add_pasted, contents))
+
+    def _saved(self, act: Callable[[], Reply]) -> Reply:
         try:
-            reply = super().submit(line, selection)
+            reply = act()
         except Refusal:
             raise
         except Exception as error:  # an action works on a copy, so the fight is still whole

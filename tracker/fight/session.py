@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rules.analysis import policy
 from rules.combat import conditions, naming, roster
 from rules.engine.answers import Answer, RecordedTable, rehearsal_table
 from rules.engine.play import Play, Question, Table, Unanswered
-from rules.errors import Refusal
+from rules.errors import Refusal, listed
 from rules.model.encounter import Fight
+from rules.text import printable
 from tracker.commands import outside
 from tracker.commands.table import commands
 from tracker.language import replies
 from tracker.language.command import Commands, Parsed
 from tracker.language.lookup import Scope
 from tracker.language.parser import parse
+from tracker.language.slots import Args
 from tracker.record.documents import Codec
 from tracker.record.steps import LogLine, Order, Unfinished
 from tracker.storage.fights import Saved
@@ -25,6 +27,9 @@ from tracker.storage.library import Library
 from tracker.views.lines_of_play import describe_other_lines
 from tracker.views.narration import narrate
 from tracker.views.questions import ask
+
+if TYPE_CHECKING:
+    from tracker.exchange.rows import Contents
 
 _UNFINISHED = Codec(Unfinished)
 
@@ -113,6 +118,19 @@ class Session:
         if command.name == "undo":
             return Reply(f"Undid: {self.ledger.undo().line}", logged=False)
         return Reply(f"Redid: {self.ledger.redo().line}", logged=False)
+
+    def add_pasted(self, contents: "Contents") -> Reply:
+        """As an import, so that the step holds the sheets and never reads the text again."""
+        from tracker.commands import importing  # its readers are slow to load
+
+        if self.pending:
+            raise Refusal("This needs its answer first; Esc drops the action.")
+        scope = self.scope()
+        args: Args = {"file": "what was pasted", "fields": {}}
+        importing.fill_in(scope, args, contents)
+        effects = outside.effects_needed(scope, "import", args)
+        names = listed((row.name for row in contents.stat_blocks), "and", 4)
+        return self._attempt(Unfinished(f"paste {printable(names)}", Order("import", args, False, effects)))
 
     def _undone(self, number: int | None) -> Reply:
         history = self.ledger.history

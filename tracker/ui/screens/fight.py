@@ -8,6 +8,7 @@ from rules.errors import Refusal, quoted
 from rules.model.encounter import Combatant, Fight
 from rules.text import counted
 from tracker.fight.controller import Controller
+from tracker.fight.pasting import stat_blocks_in
 from tracker.language.words import quote
 from tracker.ui.keymap import ACTIONS, Action, key_label
 from tracker.ui.lines import Line
@@ -277,8 +278,20 @@ class FightScreen(Screen):
         self.shell.quit()
 
     def paste(self, text: str) -> None:
-        """Pasted text is command lines, never hotkeys. What follows the last line break waits for Enter."""
+        """Pasted text is a stat block or command lines, never hotkeys."""
         self._stray = ""
+        if not (contents := stat_blocks_in(text)):
+            self._paste_lines(text)
+            return
+        before = self.fight
+        self.controller.add_pasted(contents)
+        self.line = None
+        self.shell.say("")
+        self._follow(before)
+        self._pass_on_notice()
+
+    def _paste_lines(self, text: str) -> None:
+        """What follows the last line break waits for Enter."""
         *whole, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         for number, each in enumerate(whole, 1):
             self._type(each)

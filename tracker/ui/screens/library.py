@@ -9,6 +9,7 @@ from rules.model import figures
 from rules.model.encounter import Combatant, FightState
 from rules.text import clean_name, fold
 from tracker.commands.roster import SIDE
+from tracker.fight.pasting import stat_blocks_in
 from tracker.fight.session import Session
 from tracker.language.words import quote
 from tracker.storage.folder import blank
@@ -149,7 +150,16 @@ class LibraryScreen(Screen):
             self._cursor.index = 0
 
     def paste(self, text: str) -> None:
-        self._editor.insert(text.strip())
+        if not (contents := stat_blocks_in(text)):
+            self._editor.insert(text.strip())
+            return
+        from tracker.commands import importing  # its readers are slow to load
+
+        self.shell.say(" ".join(importing.to_library(self._scratch().scope(), contents).splitlines()))
+        self._shelf, self._doomed = "creatures", None
+        name = contents.stat_blocks[0].name
+        self._editor.set(name if len(contents.stat_blocks) == 1 else "")
+        self._cursor.index = next((index for index, each in enumerate(self._names()) if fold(each) == fold(name)), 0)
 
     def click(self, x: int, y: int) -> None:
         self._cursor.click(y - 2)

@@ -1,0 +1,93 @@
+"""Taking from a stat block what one game has a place for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from rules.combat import roster
+from rules.combat.sheets import Shelf
+from rules.engine.play import Play
+from rules.errors import Refusal
+from rules.games.fifth.fields import SCORES, modifier
+from rules.model.entries import Entry
+from rules.model.fields import Fields, Values
+from rules.text import clean_name
+from tracker.exchange.blocks.model import StatBlock, Typed, Understood
+from tracker.exchange.blocks.understanding import understand
+from tracker.exchange.rows import FIFTH, Cell
+
+# An ability plays as it should without these.
+_ONLY_FOR_FIFTH = ("ranged", "bonus_action", "magic", "concentrate")
+_HEADERS = {"hp": "HP", "ac": "AC", "cr": "CR", "kind": "Type", "speed": "Speed", "text": "Text"}
+
+
+@dataclass
+class Fitted:
+    stats: Values = field(default_factory=dict)
+    cells: list[Cell] = field(default_factory=list)  # another game's stats, which are placed as a roster's are
+    entries: dict[Shelf, list[Entry]] = field(default_factory=lambda: {"attacks": [], "reactions": []})
+    left_as_text: list[str] = field(default_factory=list)
+
+
+def fit(block: StatBlock, empty_play: Callable[[], Play]) -> Fitted:
+    game, sheet = empty_play().fight.game, understand(block)
+    fitted = Fitted(left_as_text=sheet.left_as_text)
+    if game.key == FIFTH:
+        for name, text in sheet.stats.items():
+            try:
+                fitted.stats[name] = game.stats[name].parse(text)
+            except Refusal:
+                fitted.left_as_text.append(name.replace("_", " "))
+    else:
+        fitted.cells = _cells(block, sheet)
+    shelves: tuple[tuple[Shelf, dict[str, Typed], Fields], ...] = (
+        ("attacks", sheet.abilities, game.ability_fields),
+        ("reactions", sheet.reactions, game.reaction_fields),
+    )
+    for shelf, typed, fields in shelves:
+        fitted.entries[shelf] = list(filter(None, (_entry(name, texts, fields) for name, texts in typed.items())))
+    if not _is_allowed(empty_play(), fitted.stats, fitted.entries):
+        fitted.entries = _allowed_entries(fitted, empty_play)
+    held = {each.name for entries in fitted.entries.values() for each in entries}
+    lost = [name for name in (*sheet.abilities, *sheet.reactions) if name not in held]
+    fitted.left_as_text = list(dict.fromkeys(fitted.left_as_text + lost))
+    return fitted
+
+
+def _cells(block: StatBlock, sheet: Understood) -> list[Cell]:
+    """Another game works nothing out from the scores, so initiative and saves are given whole."""
+    stats = {name: text for name, text in sheet.stats.items() if name not in ("traits", "hit_dice", "text")}
+    modifiers = {name: modifier(int(stats[name])) for name in SCORES if name in stats}
+    stats["init_bonus"] = str(modifiers.get("dex", 0) + int(stats.get("init_bonus", 0)))
+    stats["saves"] = ",".join(f"{name}:{bonus}" for name, bonus in (modifiers | block.saves).items())
+    stats["text"] = sheet.stats.get("text", "")
+    return [Cell(name, text, _HEADERS.get(name, name)) for name, text in stats.items() if text]
+
+
+def _entry(name: str, texts: Typed, fields: Fields) -> Entry | None:
+    """None if the game lacks a part of it."""
+    if any(key not in fields and key not in _ONLY_FOR_FIFTH for key in texts):
+        return None
+    try:
+        return Entry(clean_name(name), {key: fields[key].parse(text) for key, text in texts.items() if key in fields})
+    except Refusal:
+        return None
+
+
+def _is_allowed(play: Play, stats: Values, entries: dict[Shelf, list[Entry]]) -> bool:
+    try:
+        roster.enlist(play, roster.Recruit("Trial", stats=stats, entries=dict(entries)))
+    except Refusal:
+        return False
+    return True
+
+
+def _allowed_entries(fitted: Fitted, empty_play: Callable[[], Play]) -> dict[Shelf, list[Entry]]:
+    """One may need another, as a routine needs its parts, so those that are refused get another try."""
+    allowed: dict[Shelf, list[Entry]] = {shelf: [] for shelf in fitted.entries}
+    for _ in range(3):
+        for shelf, entries in fitted.entries.items():
+            for entry in entries:
+                trial = allowed | {shelf: [each for each in entries if each is entry or each in allowed[shelf]]}
+                if entry not in allowed[shelf] and _is_allowed(empty_play(), fitted.stats, trial):
+                    allowed = trial
+    return allowed

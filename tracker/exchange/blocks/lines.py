@@ -1,0 +1,55 @@
+"""A page of plain text or Markdown as lines, each with what its markup said about it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tracker.exchange.blocks.markup import broken_into_lines, plain_line
+
+_LONGEST_LINE = 20_000
+_MARGIN = re.compile(r"[\s>]*")
+_HEADING = re.compile(r"(#{1,6})(?: +|(?=[A-Z][a-z]+ ))|<h([1-6])[^<>]{0,200}>|\[![\w|-]{1,40}\][+-]? *|title: +")
+_BULLET = re.compile(r"[-*+•] +")
+_STRONG_TAG = re.compile(r"</?(?:b|strong)>", re.IGNORECASE)
+_LEAD = re.compile(r"(?:<[a-z]{1,6}>){0,3}[*_]{1,3}([^*_]{1,120})[*_]{1,3}")
+_FRAME = re.compile(r"\{\{[\w,:-]*$|\\(?:column|page)\w*|</?div\b[^<>]{0,200}>$|\^[\w-]+$")
+_END = re.compile(r"\}\}$|`{3,}$")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str  # without markup; empty for a gap or a rule
+    heading: int = 0  # its level
+    lead: str = ""  # the words that it starts with in bold or italics
+    is_quoted: bool = False
+    is_bullet: bool = False
+    closes: bool = False  # it is the end of a frame or a fence
+
+
+def read_lines(text: str) -> Iterator[Line]:
+    for number, whole in enumerate(text.splitlines(), 1):
+        margin = _MARGIN.match(whole)
+        assert margin
+        rest = whole[margin.end() : _LONGEST_LINE].rstrip()
+        is_quoted = ">" in margin[0]
+        for part in [rest.replace("<br>", " ")] if rest.startswith("|") else broken_into_lines(rest):
+            yield _line(number, part.strip(), is_quoted)
+
+
+def _line(number: int, text: str, is_quoted: bool) -> Line:
+    if _END.match(text):
+        return Line(number, "", is_quoted=is_quoted, closes=True)
+    if not text or text.startswith("```") or _FRAME.match(text):
+        return Line(number, "", is_quoted=is_quoted)
+    level = 0
+    if heading := _HEADING.match(text):
+        level = len(heading[1]) if heading[1] else int(heading[2] or 3)
+        text = text[heading.end() :]
+    if bullet := _BULLET.match(text):
+        text = text[bullet.end() :]
+    text = _STRONG_TAG.sub("**", text)
+    lead = _LEAD.match(text)
+    words = " ".join(plain_line(text).replace("|", " ").replace("::", " ").split())
+    if not any(map(str.isalnum, words)):
+        return Line(number, "", is_quoted=is_quoted)
+    return Line(number, words, level, plain_line(lead[1]) if lead else "", is_quoted, bool(bullet))

@@ -1,0 +1,33 @@
+"""Telling the GM what was understood of some stat blocks, and what was left as text."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from rules.errors import listed
+from rules.text import counted, printable
+from tracker.exchange.blocks.fitting import Fitted
+
+_MOST_TOLD_SINGLY = 5
+
+
+def understood_lines(sheets: Mapping[str, Fitted]) -> list[str]:
+    if len(sheets) > _MOST_TOLD_SINGLY:
+        count = sum(len(entries) for each in sheets.values() for entries in each.entries.values())
+        return [f"Understood {count:,} abilities and reactions in {counted(len(sheets), 'stat block')}."]
+    lines = []
+    for name, fitted in sheets.items():
+        stats = fitted.stats | {cell.key: cell.text for cell in fitted.cells}
+        parts = [f"{key.upper()} {stats[key]}" for key in ("hp", "ac") if key in stats]
+        parts += [each.name for entries in fitted.entries.values() for each in entries]
+        if parts:
+            lines.append(printable(f"Understood for {name}: {listed(parts, 'and', 30)}."))
+    return lines
+
+
+def left_lines(sheets: Mapping[str, Fitted]) -> list[str]:
+    left = {name: each.left_as_text for name, each in sheets.items() if each.left_as_text}
+    if len(left) <= _MOST_TOLD_SINGLY:
+        return [f"Left as text for {name}: {listed(names, 'and', 30)}." for name, names in left.items()]
+    counts = Counter(name for names in left.values() for name in names)
+    commonest = listed((f"{name} ({count})" for name, count in counts.most_common()), "and", 8)
+    return [f"Left as text on {counted(len(left), 'sheet')}: {commonest}."]

@@ -1,0 +1,52 @@
+"""Stat blocks as a file's rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+
+from rules.text import LONGEST_NAME, fold
+from tracker.exchange.blocks.model import StatBlock
+from tracker.exchange.blocks.records import Record, read_record
+from tracker.exchange.blocks.yaml_layout import base_of
+from tracker.exchange.rows import Row
+
+
+def row_of(place: str, block: StatBlock, like: str = "") -> Row:
+    row = Row(place, like=like, block=block)
+    row.put("name", block.name[:LONGEST_NAME])
+    return row
+
+
+def row_of_record(place: str, record: Record, title: str = "") -> Row | None:
+    """None for one with neither figures nor a creature to start from, such as a template."""
+    block, like = read_record(record), base_of(record)
+    has_figures = any(map(str.isdigit, block.hp + block.ac))
+    if not like and not has_figures:
+        return None
+    block.name = block.name or like or title
+    if fold(like) == fold(block.name) and block.hp and block.ac and block.features:
+        like = ""  # it is whole as it stands
+    row = row_of(place, block, like)
+    if block == StatBlock(block.name):
+        row.block = None
+    return row if block.name else None
+
+
+def only_names(row: Row) -> bool:
+    """Such as `monster: Goblin`, which shows a creature that is kept elsewhere."""
+    return row.block is None and len(row.cells) == 1 and fold(row.like) == fold(row.name)
+
+
+def link(rows: Iterable[Row], known: Sequence[Row]) -> None:
+    """A row that starts from a creature among `known` takes that one's stat block, with its own on top."""
+    by_name = {fold(each.name): each for each in sorted(known, key=lambda each: not each.like) if each.block}
+    for row in rows:
+        seen = [row]
+        while (base := by_name.get(fold(row.like))) and base.block and all(base is not each for each in seen):
+            seen.append(base)
+            row.block, row.like = _overlaid(base.block, row.block) if row.block else base.block, base.like
+
+
+def _overlaid(base: StatBlock, changes: StatBlock) -> StatBlock:
+    given = {each.name: value for each in fields(changes) if (value := getattr(changes, each.name))}
+    features = {(each.section, fold(each.name)): each for each in (*base.features, *changes.features)}
+    return replace(base, **given | {"features": list(features.values()), "other": base.other | changes.other})

@@ -1,0 +1,111 @@
+"""The traits and actions that follow a printed stat block's figures."""
+
+import re
+from collections.abc import Sequence
+
+from tracker.exchange.blocks.lines import Line
+from tracker.exchange.blocks.markup import in_title_case
+from tracker.exchange.blocks.model import Feature, Section, StatBlock
+
+_SECTIONS: dict[str, Section] = {
+    **dict.fromkeys(("trait", "special trait", "feature", "abilities", "special abilities"), "trait"),
+    **dict.fromkeys(("action", "attack"), "action"),
+    "bonus action": "bonus action",
+    "reaction": "reaction",
+    "legendary action": "legendary action",
+    "lair action": "lair action",
+    # These apply only at times that the GM chooses, so they are kept as words.
+    **dict.fromkeys(("mythic action", "villain action", "regional effect", "spellcasting", "spell"), "trait"),
+}
+_BRACKETS = re.compile(r" ?\([^()]{0,80}\)")
+_NAME_AND_TEXT = re.compile(r"([^\W_][^.:!()]{0,60}(?:\([^()]{1,80}\) ?){0,2})([.:!])(?: (.*))?")
+_ATTACK = re.compile(r"(?:Melee|Ranged)(?: or Ranged)?(?: Weapon| Spell)? Attack", re.IGNORECASE)
+_WITHIN_A_FEATURE = re.compile(
+    r"(?:(?:melee|ranged)\b.{0,30}attack(?: roll)?|hit|miss|hit or miss|trigger|response|at will|cantrips?\b.*"
+    r"|(?:\w+ )?(?:failures?|success)|failure (?:or|by) .*|\w+ saving throw|[0-9].*|legendary action uses)",
+    re.IGNORECASE,
+)
+_SMALL_WORDS = frozenset(
+    ("a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to", "with")
+)
+_OFFERS_OPTIONS = re.compile(r"\b(?:one|two|three) of the following\b")
+
+
+def section_of(line: Line) -> Section | None:
+    if len(line.text) > 60:
+        return None
+    title = _BRACKETS.sub("", line.text).lower().rstrip(":")
+    return _SECTIONS.get(title) or _SECTIONS.get(title.removesuffix("s"))
+
+
+def named(line: Line, after_a_sentence: bool) -> tuple[str, str] | None:
+    """The name of the feature that starts on this line, and the first of its words."""
+    if line.heading:
+        return line.text.rstrip(".:"), ""
+    if line.lead and line.text.startswith(line.lead):
+        name, rest = line.lead.rstrip(".: "), line.text[len(line.lead) :].lstrip()
+        is_set_off = line.lead.endswith((".", ":", "!")) or not rest[:1].islower()
+        while brackets := _BRACKETS.match(rest):
+            name, rest = f"{name} {brackets[0].strip()}", rest[brackets.end() :]
+        if is_set_off and not name[:1].islower() and not _WITHIN_A_FEATURE.fullmatch(name) and ". " not in name:
+            return name, rest.lstrip(".:-–— ")
+    found = _NAME_AND_TEXT.fullmatch(line.text)
+    if not found or _WITHIN_A_FEATURE.fullmatch(found[1]) or not found[1][0].isupper():
+        return None
+    name, rest = found[1].strip(), found[3] or ""
+    words = _BRACKETS.sub("", name).split()
+    is_title = len(words) <= 7 and all(not word[0].islower() or word in _SMALL_WORDS for word in words)
+    if (is_title and after_a_sentence) or (len(words) <= 5 and _ATTACK.match(rest)):
+        return name, rest
+    return None
+
+
+def read_features(block: StatBlock, lines: Sequence[Line]) -> None:
+    section: Section = "trait"
+    current: Feature | None = None
+    after_a_gap = True
+    for line in lines:
+        if not line.text:
+            after_a_gap = True
+            continue
+        if begun := section_of(line):
+            section, current = begun, None
+        elif (start := named(line, after_a_gap or _is_whole(current))) and not _is_option(current, start[0], line):
+            current = Feature(section, in_title_case(start[0]), start[1])
+            block.features.append(current)
+        elif section == "lair action" and line.is_bullet:
+            number = 1 + sum(each.section == section for each in block.features)
+            current = Feature(section, f"Lair Action {number}", line.text)
+            block.features.append(current)
+        elif current:
+            is_paragraph = after_a_gap or line.is_bullet or start is not None
+            current = block.features[-1] = current._replace(text=_continued(current.text, line.text, is_paragraph))
+        elif section == "legendary action":
+            block.legendary_intro = _continued(block.legendary_intro, line.text, is_paragraph=False)
+        else:
+            label = "Lair" if section == "lair action" else "Notes"
+            block.other[label] = _continued(block.other.get(label, ""), line.text, is_paragraph=False)
+        after_a_gap = False
+
+
+def _is_whole(feature: Feature | None) -> bool:
+    """A list of spells ends without a full stop."""
+    return not feature or feature.text.endswith((".", "!", '."', ".”", ".)")) or "pellcasting" in feature.name
+
+
+def _is_option(feature: Feature | None, name: str, line: Line) -> bool:
+    """Such as each breath of `Breath Weapons (Recharge 5-6)`, which alone would lose the recharge that they share."""
+    if not feature or feature.section == "lair action" or not _OFFERS_OPTIONS.search(feature.text[:300]):
+        return False
+    return line.is_bullet or ("(" not in name and name.split()[-1] in feature.name)
+
+
+def _continued(text: str, more: str, is_paragraph: bool) -> str:
+    if not text:
+        return more
+    if text.endswith("-") and text[-2:-1].isalpha() and more[:1].islower():  # a word broken at the margin
+        return text[:-1] + more
+    if text.endswith(("-", "–")) and text[-2:-1].isdigit():
+        return text + more
+    is_mid_sentence = more[:1].islower() or more.startswith(("Hit:", "Failure", "Success"))
+    return f"{text}\n{more}" if is_paragraph and not is_mid_sentence else f"{text} {more}"

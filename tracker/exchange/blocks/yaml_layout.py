@@ -1,0 +1,63 @@
+"""Notes for Obsidian's Fantasy Statblocks: YAML in `statblock` fences, or in the front matter."""
+
+import re
+from contextlib import suppress
+
+from rules.errors import Refusal
+from rules.text import fold
+from tracker.exchange import fences
+from tracker.exchange.blocks import plain_yaml
+from tracker.exchange.blocks.records import Record, keyed, words
+
+_LONGEST_YAML = 100_000
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
+_IS_MONSTER = re.compile(r"""^["']?statblock["']? *: *["']?(?:true|yes)""", re.IGNORECASE | re.MULTILINE)
+_BARE_LINK = re.compile(r"(?<=[:-] )(!?\[\[[^\[\]\"\n,]{1,200}\]\][^\"\n]{0,500})$", re.MULTILINE)
+_PROSE = re.compile(r"""^([ -]*(?:desc|name): +)([^\s"'|>\[].*)$""", re.MULTILINE)
+_BASE_KEYS = ("monster", "creature", "extends")
+
+
+def read_records(text: str, title: str, faults: list[str]) -> list[tuple[int, Record]]:
+    """Each with the number of its line. One that cannot be read adds to `faults`."""
+    sources = [(each.line, each.text) for each in fences.fenced(text, "statblock")]
+    if (front := _FRONT_MATTER.match(text)) and _IS_MONSTER.search(front[1]):
+        sources.insert(0, (1, front[1]))
+    records: list[tuple[int, Record]] = []
+    for line, source in sources:
+        try:
+            record = _record(line + 1, source)
+        except Refusal as refusal:
+            faults.append(str(refusal))
+            continue
+        own = records[0][1] if records and records[0][0] == 1 and front else None
+        if own is not None and fold(base_of(record)) in (fold(words(own.get("name", title))), ""):
+            own |= {key: value for key, value in record.items() if key not in _BASE_KEYS}  # it shows the note's own
+        else:
+            records.append((line, record))
+    return records
+
+
+def base_of(record: Record) -> str:
+    """The name of the creature that it starts from."""
+    return next((words(record[key]) for key in _BASE_KEYS if key in record), "")
+
+
+def _record(first_line: int, source: str) -> Record:
+    if len(source) > _LONGEST_YAML:
+        raise Refusal(f"the stat block at line {first_line} holds more than {_LONGEST_YAML:,} characters")
+    document = _document(first_line, _BARE_LINK.sub(r'"\1"', source) if "[[" in source else source)
+    if not isinstance(document, dict):
+        raise Refusal(f"the stat block at line {first_line} should hold keys such as name: and hp:")
+    return keyed(document)
+
+
+def _document(first_line: int, source: str) -> object:
+    with suppress(plain_yaml.Unusual):
+        return plain_yaml.load(source)
+    from tracker.exchange.yaml_documents import read_documents  # slow to load
+
+    with suppress(Refusal):
+        return next(iter(read_documents(first_line, source)), None)
+    # People leave the quotes off `desc: Melee Weapon Attack: +4`.
+    requoted = _PROSE.sub(lambda line: "{}'{}'".format(line[1], line[2].replace("'", "''")), source)
+    return next(iter(read_documents(first_line, requoted)), None)
