@@ -203,11 +203,19 @@ class Downed(NamedTuple):
     who: Combatant
 
 
+class Fared(NamedTuple):
+    """In a game's own words, which follow the name. The players are told too."""
+
+    who: Combatant
+    text: str
+
+
 class Healed(NamedTuple):
     who: Combatant
     amount: int
     roll: Roll | None
     health: Health
+    rose: bool = False  # for one who keeps their own sheet, and has no HP to show it
 
 
 class GotTemporaryHp(NamedTuple):

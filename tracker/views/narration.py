@@ -140,6 +140,8 @@ def _abilities(event: events.Event) -> _Said | None:
         case events.Saved(who, save, roll, passed):
             kind, verb = ("miss", "makes") if passed else ("hit", "fails")
             return kind, f"{who.name} {verb} the {save.name} save: {roll} against {save.dc}"
+        case events.Fared(who, text):
+            return "hit", f"{who.name} {text}"
         case events.CannotReact(who, verb, reason):
             return "note", f"{who.name} cannot {verb}: {reason}"
         case events.Reacted(who, name, target):
@@ -170,6 +172,11 @@ def _health(event: events.Event) -> _Said | None:
             )
         case events.Downed(who):
             return "down", f"{who.name} is down"
+        case events.Healed(who, amount, roll, health, rose=True):
+            return (
+                "heal",
+                f"{who.name} {players_log.rises(amount)}{_working([roll] if roll else [], [])}, {_left(health)}",
+            )
         case events.Healed(who, amount, roll, health):
             working = _working([roll], ["up to the maximum"] if amount < roll.total else []) if roll else ""
             return "heal", f"{who.name} regains {amount}{working}, {_left(health)}"
