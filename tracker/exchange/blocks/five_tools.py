@@ -18,7 +18,7 @@ _TAG = re.compile(r"\{@(\w+) ?([^{}]{0,500})\}")
 
 
 def as_record(monster: dict[str, Any]) -> Record:
-    record = {key: monster.get(key) for key in ("name", "speed", "senses", "languages", *_ABILITIES)}
+    record: Record = {key: monster.get(key) for key in ("name", "speed", "senses", "languages", *_ABILITIES)}
     hp, ac, size = monster.get("hp") or {}, _listed(monster.get("ac")), _listed(monster.get("size"))
     record |= {
         "monster": (monster.get("_copy") or {}).get("name"),

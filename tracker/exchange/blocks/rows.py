@@ -49,4 +49,4 @@ def link(rows: Iterable[Row], known: Sequence[Row]) -> None:
 def _overlaid(base: StatBlock, changes: StatBlock) -> StatBlock:
     given = {each.name: value for each in fields(changes) if (value := getattr(changes, each.name))}
     features = {(each.section, fold(each.name)): each for each in (*base.features, *changes.features)}
-    return replace(base, **given | {"features": list(features.values()), "other": base.other | changes.other})
+    return replace(replace(base, **given), features=list(features.values()), other=base.other | changes.other)

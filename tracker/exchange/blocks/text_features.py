@@ -77,15 +77,35 @@ def read_features(block: StatBlock, lines: Sequence[Line]) -> None:
             number = 1 + sum(each.section == section for each in block.features)
             current = Feature(section, f"Lair Action {number}", line.text)
             block.features.append(current)
-        elif current:
+        elif current and not (after_a_gap and _is_aside(current, line)):
             is_paragraph = after_a_gap or line.is_bullet or start is not None
             current = block.features[-1] = current._replace(text=_continued(current.text, line.text, is_paragraph))
-        elif section == "legendary action":
+        elif section == "legendary action" and not current:
             block.legendary_intro = _continued(block.legendary_intro, line.text, is_paragraph=False)
         else:
             label = "Lair" if section == "lair action" else "Notes"
             block.other[label] = _continued(block.other.get(label, ""), line.text, is_paragraph=False)
         after_a_gap = False
+    _find_unheaded_actions(block)
+
+
+def _find_unheaded_actions(block: StatBlock) -> None:
+    """Where the heading is missing, the actions start at the first attack."""
+    if any(each.section == "action" for each in block.features):
+        return
+    has_begun = False
+    for index, feature in enumerate(block.features):
+        if feature.section != "trait":
+            return
+        has_begun = has_begun or feature.name.startswith("Multiattack") or bool(_ATTACK.match(feature.text))
+        if has_begun:
+            block.features[index] = feature._replace(section="action")
+
+
+def _is_aside(feature: Feature, line: Line) -> bool:
+    """Such as a link or a tag below the block."""
+    is_short = len(line.text) < 40 and not line.is_bullet and not re.search(r"[.:,]", line.text)
+    return is_short and feature.text.endswith(".")
 
 
 def _is_whole(feature: Feature | None) -> bool:

@@ -41,6 +41,7 @@ _TYPE = re.compile(
 _NO_NAME = re.compile(
     r"(?:(?:combat |monster |creature )?stat(?:istic)?s? ?(?:block)?|combat|info|infobox):?", re.IGNORECASE
 )
+_SHIPS_PART = re.compile(r"Hull$|(?:Control|Movement|Weapons?)(?: and [Mm]ovement)?:")  # each has its own AC and HP
 _AFTER_A_NAME = re.compile(r"\s*(?:[-–—:(] ?)?(?:stat ?block|CR:? ?[0-9/]+)\)?$", re.IGNORECASE)
 
 
@@ -57,7 +58,8 @@ def read_text(text: str, title: str = "") -> list[tuple[int, StatBlock]]:
         block = StatBlock(in_title_case(_AFTER_A_NAME.sub("", name.text)) if name else title, kind)
         body = _within_block(lines[first : min(end, first + _MOST_LINES)], name.heading if name else 0)
         read_features(block, body[_read_figures(block, body) :])
-        found.append((lines[first].number, block))
+        if not _SHIPS_PART.match(block.name):
+            found.append((lines[first].number, block))
     return found
 
 
