@@ -193,6 +193,7 @@ def test_a_backups_timed_tags_keep_counting_and_its_hidden_tags_stay_hidden(brin
 
 def test_without_a_fight_the_file_goes_to_the_library_of_the_game_that_it_fits(cli, game):
     assert "3 sheets in the library of Trinity" in cli("import", SAMPLES / "roster.csv")
+    game("d20")
     assert "2 sheets in the library of Generic d20" in cli("import", SAMPLES / "improved-initiative.json")
     assert game(lines="add Goblin x2")["Goblin 2"]["reflex"] == 16
     assert game("d20", "add Mira")["Mira"]["hp"] == 22

@@ -1,5 +1,6 @@
 """`import` and `export`."""
 
+import gc
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -27,6 +28,14 @@ from tracker.storage.library import Library
 
 
 def import_file(folder: Folder, options: Namespace) -> int:
+    gc.disable()  # all that is read stays in use until the end, so collecting would only slow it
+    try:
+        return _import(folder, options)
+    finally:
+        gc.enable()
+
+
+def _import(folder: Folder, options: Namespace) -> int:
     if not options.into and user_path(options.file).is_dir():
         _import_folder(folder, options)
         return 0

@@ -160,7 +160,7 @@ class Fitter:
         if row.block:
             from tracker.exchange.blocks.fitting import fit  # slow to load, and a roster has no use for it
 
-            fitted = self.blocks[row.block.name] = fit(row.block, self.empty_play)
+            fitted = self.blocks[row.block.name] = fit(row.block, self.empty_play())
             given = _with_both_hp({cell.key for cell in row.cells})
             row = replace(row, cells=row.cells + [cell for cell in fitted.cells if cell.key not in given])
         arrival = self._read(row, fitted, passed_over=())

@@ -32,7 +32,7 @@ def fenced_text(lines: Iterator[tuple[int, str]], margin: str, fence: str) -> st
     indent = callout_marks.sub("", margin, count=1)
     body = []
     for _, line in lines:
-        inner = callout_marks.sub("", line, count=1).removeprefix(indent)
+        inner = callout_marks.sub("", line, count=1).removeprefix(indent) if margin else line
         if inner.strip(" \t>").startswith(fence):
             break
         body.append(inner.expandtabs(4))

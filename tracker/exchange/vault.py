@@ -96,8 +96,8 @@ def _read(vault: Vault, path: Path, name: str, encoding: str | None) -> None:
     except Refusal as refusal:
         vault.pass_over("cannot be read", f"{name} ({str(refusal).rstrip('.')})")
         return
-    for fault in contents.unread:
-        vault.pass_over("a stat block that cannot be read", f"{name} ({fault})")
+    if contents.unread:
+        vault.pass_over("with stat blocks that cannot be read", f"{name} ({listed(contents.unread, 'and', 3)})")
     rows = [row for row in contents.stat_blocks if not only_names(row)]
     for row in rows:
         row.place = f"{name}, {row.place}"

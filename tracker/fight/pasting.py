@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tracker.exchange.rows import Contents
 
-# No command starts as these do.
+# No command starts as these do, and a line that starts with # is a comment.
 _SIGN = re.compile(
-    r'^[\W_]{0,20}(?:armou?r[ _]class|ac|statblock)(?![^\W_])|\A\s*\[?\s*\{\s*"', re.IGNORECASE | re.MULTILINE
+    r'^(?!#)[\W_]{0,20}(?:armou?r[ _]class|ac|statblock)(?![^\W_])|\A\s*\[?\s*\{\s*"', re.IGNORECASE | re.MULTILINE
 )
 
 

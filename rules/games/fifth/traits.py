@@ -30,7 +30,9 @@ def _glossary() -> dict[str, dict[str, str]]:
 
 def explained(sheet: Sheet) -> list[str]:
     partly = _partly_played(sheet)
-    entries = ((name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()) if not name.endswith(_IN_PART))
+    entries = (
+        (name, _glossary().get(fold(name))) for name in sheet.stats.get("traits", ()) if not name.endswith(_IN_PART)
+    )
     lines = [f"{name}: {entry['says']}" if entry else name for name, entry in entries]
     return [*lines, f"Played in part: {', '.join(partly)}"] if partly else lines
 

@@ -1,15 +1,14 @@
 """Taking from a stat block what one game has a place for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rules.combat import roster
-from rules.combat.sheets import Shelf
+from rules.combat.sheets import Shelf, check_attack
 from rules.engine.play import Play
 from rules.errors import Refusal
 from rules.games.fifth.fields import SCORES, modifier
-from rules.model.entries import Entry
+from rules.model.entries import Entry, Sheet
 from rules.model.fields import Fields, Values
+from rules.model.profile import profile
 from rules.text import clean_name
 from tracker.exchange.blocks.model import StatBlock, Typed, Understood
 from tracker.exchange.blocks.understanding import understand
@@ -24,13 +23,18 @@ _HEADERS = {"hp": "HP", "ac": "AC", "cr": "CR", "kind": "Type", "speed": "Speed"
 class Fitted:
     stats: Values = field(default_factory=dict)
     cells: list[Cell] = field(default_factory=list)  # another game's stats, which are placed as a roster's are
+    figures: list[str] = field(default_factory=list)  # the chief ones that were taken, such as `HP 7`
     entries: dict[Shelf, list[Entry]] = field(default_factory=lambda: {"attacks": [], "reactions": []})
     left_as_text: list[str] = field(default_factory=list)
 
 
-def fit(block: StatBlock, empty_play: Callable[[], Play]) -> Fitted:
-    game, sheet = empty_play().fight.game, understand(block)
+def fit(block: StatBlock, play: Play) -> Fitted:
+    """`play` is only asked what its rules allow."""
+    game, sheet = play.fight.game, understand(block)
     fitted = Fitted(left_as_text=sheet.left_as_text)
+    fitted.figures = [
+        f"{key.upper()} {sheet.stats[key]}" for key in ("hp", "ac") if key in sheet.stats and key in game.stats
+    ]
     if game.key == FIFTH:
         for name, text in sheet.stats.items():
             try:
@@ -45,8 +49,8 @@ def fit(block: StatBlock, empty_play: Callable[[], Play]) -> Fitted:
     )
     for shelf, typed, fields in shelves:
         fitted.entries[shelf] = list(filter(None, (_entry(name, texts, fields) for name, texts in typed.items())))
-    if not _is_allowed(empty_play(), fitted.stats, fitted.entries):
-        fitted.entries = _allowed_entries(fitted, empty_play)
+    if not _is_allowed(play, fitted.stats, fitted.entries):
+        fitted.entries = _allowed_entries(fitted, play)
     held = {each.name for entries in fitted.entries.values() for each in entries}
     lost = [name for name in (*sheet.abilities, *sheet.reactions) if name not in held]
     fitted.left_as_text = list(dict.fromkeys(fitted.left_as_text + lost))
@@ -74,20 +78,23 @@ def _entry(name: str, texts: Typed, fields: Fields) -> Entry | None:
 
 
 def _is_allowed(play: Play, stats: Values, entries: dict[Shelf, list[Entry]]) -> bool:
+    attacks, reactions = tuple(entries["attacks"]), tuple(entries["reactions"])
     try:
-        roster.enlist(play, roster.Recruit("Trial", stats=stats, entries=dict(entries)))
+        for attack in attacks:
+            check_attack(play, attack)
+        profile(play.fight.game, Sheet(stats=stats, attacks=attacks, reactions=reactions))
     except Refusal:
         return False
     return True
 
 
-def _allowed_entries(fitted: Fitted, empty_play: Callable[[], Play]) -> dict[Shelf, list[Entry]]:
+def _allowed_entries(fitted: Fitted, play: Play) -> dict[Shelf, list[Entry]]:
     """One may need another, as a routine needs its parts, so those that are refused get another try."""
     allowed: dict[Shelf, list[Entry]] = {shelf: [] for shelf in fitted.entries}
     for _ in range(3):
         for shelf, entries in fitted.entries.items():
             for entry in entries:
                 trial = allowed | {shelf: [each for each in entries if each is entry or each in allowed[shelf]]}
-                if entry not in allowed[shelf] and _is_allowed(empty_play(), fitted.stats, trial):
+                if entry not in allowed[shelf] and _is_allowed(play, fitted.stats, trial):
                     allowed = trial
     return allowed

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rules.errors import quoted
 from tracker.exchange.blocks import five_tools
 from tracker.exchange.blocks.records import Record, is_monster, keyed
 from tracker.exchange.blocks.rows import row_of_record
@@ -21,7 +22,8 @@ def read_monsters(document: Any, faults: list[str]) -> list[Row]:
         if row:
             rows.append(row)
         else:
-            faults.append(f"monster {number} has no name, or no figures that can be read")
+            name = entry.get("name") if isinstance(entry, dict) else None
+            faults.append(f"{quoted(name) if isinstance(name, str) else f'monster {number}'} has no HP or AC")
     return rows
 
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.exchange.blocks.markup import broken_into_lines, plain_line
 
 _LONGEST_LINE = 20_000
-_MARGIN = re.compile(r"[\s>]*")
 _HEADING = re.compile(r"(#{1,6})(?: +|(?=[A-Z][a-z]+ ))|<h([1-6])[^<>]{0,200}>|\[![\w|-]{1,40}\][+-]? *|title: +")
 _BULLET = re.compile(r"[-*+•] +")
 _STRONG_TAG = re.compile(r"</?(?:b|strong)>", re.IGNORECASE)
@@ -17,7 +17,7 @@ _END = re.compile(r"\}\}$|`{3,}$")
 
 
 class Line(NamedTuple):
-    number: int
+    number: int  # 0 for a gap
     text: str  # without markup; empty for a gap or a rule
     heading: int = 0  # its level
     lead: str = ""  # the words that it starts with in bold or italics
@@ -27,20 +27,30 @@ class Line(NamedTuple):
 
 
 def read_lines(text: str) -> Iterator[Line]:
-    for number, whole in enumerate(text.splitlines(), 1):
-        margin = _MARGIN.match(whole)
-        assert margin
-        rest = whole[margin.end() : _LONGEST_LINE].rstrip()
-        is_quoted = ">" in margin[0]
-        for part in [rest.replace("<br>", " ")] if rest.startswith("|") else broken_into_lines(rest):
-            yield _line(number, part.strip(), is_quoted)
+    """Of several gaps in a row, only the first."""
+    last = None
+    for number, whole in enumerate(text.split("\n"), 1):
+        for line in _parts(whole[:_LONGEST_LINE]):
+            if line.text:
+                yield Line(number, *line[1:])
+            elif line != last:
+                yield line
+            last = line
 
 
-def _line(number: int, text: str, is_quoted: bool) -> Line:
+@lru_cache(maxsize=4096)  # a bestiary repeats most of its lines
+def _parts(whole: str) -> tuple[Line, ...]:
+    rest = whole.lstrip(" \t>")
+    is_quoted = ">" in whole[: len(whole) - len(rest)]
+    parts = [rest.replace("<br>", " ")] if rest.startswith("|") else broken_into_lines(rest)
+    return tuple(_line(part.strip(), is_quoted) for part in parts)
+
+
+def _line(text: str, is_quoted: bool) -> Line:
     if _END.match(text):
-        return Line(number, "", is_quoted=is_quoted, closes=True)
+        return Line(0, "", is_quoted=is_quoted, closes=True)
     if not text or text.startswith("```") or _FRAME.match(text):
-        return Line(number, "", is_quoted=is_quoted)
+        return Line(0, "", is_quoted=is_quoted)
     level = 0
     if heading := _HEADING.match(text):
         level = len(heading[1]) if heading[1] else int(heading[2] or 3)
@@ -51,5 +61,5 @@ def _line(number: int, text: str, is_quoted: bool) -> Line:
     lead = _LEAD.match(text)
     words = " ".join(plain_line(text).replace("|", " ").replace("::", " ").split())
     if not any(map(str.isalnum, words)):
-        return Line(number, "", is_quoted=is_quoted)
-    return Line(number, words, level, plain_line(lead[1]) if lead else "", is_quoted, bool(bullet))
+        return Line(0, "", is_quoted=is_quoted)
+    return Line(0, words, level, plain_line(lead[1]) if lead else "", is_quoted, bool(bullet))

@@ -6,7 +6,7 @@ import re
 from rules.text import printable
 
 _LINE_BREAK = re.compile(r"<br ?/?>|</p>|</li>|\\n|\r\n?", re.IGNORECASE)
-_ANY_MARK = re.compile(r"[<&\[*_`\\{=]")
+_ANY_MARK = re.compile(r"[<&\[*_`\\=]")
 _PICTURE = re.compile(r"!\[\[[^\[\]]{0,300}\]\]|!\[[^\[\]]{0,300}\]\([^()]{0,500}\)")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]]{0,300})\]\]")
 _PLUGIN_LINK = re.compile(
@@ -18,7 +18,7 @@ _ROLLER_AND_DICE = re.compile(r"`dice: ?[^`]{1,100}` ?(\(`?[^`()]{1,40}`?\))")
 _ROLLER_TEXT = re.compile(r"\|text\(([^()]{1,40})\)")
 _ROLLER = re.compile(r"`dice: ?([^`|]{1,60})[^`]{0,100}`")
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,300}>")
-_EMPHASIS = re.compile(r"[*`]+|==|(?<![^\W_])_+|_+(?![^\W_])")
+_UNDERLINE = re.compile(r"(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
 _SIGNS = str.maketrans({"−": "-", "‑": "-", "\xad": None, "\u200b": None, "\ufeff": None, "ﬁ": "fi", "ﬂ": "fl"})
 _DASH_AS_MINUS = re.compile(r"(?<![0-9])(?<![0-9] )[–—](?=[0-9])")
@@ -30,18 +30,35 @@ def broken_into_lines(text: str) -> list[str]:
 
 def plain_line(text: str) -> str:
     if _ANY_MARK.search(text):
-        text = _PICTURE.sub("", text)
-        for link in (_PLUGIN_LINK, _WIKI_LINK, _LINK):
-            text = link.sub(r"\1", text)
-        text = _ROLLER.sub(_rolled, _ROLLER_AND_DICE.sub(_shown_with_dice, text))
-        text = html.unescape(_EMPHASIS.sub("", _ESCAPE.sub("", _TAG.sub("", text))))
+        text = _without_marks(text)
     if not text.isascii():
         text = _DASH_AS_MINUS.sub("-", text.translate(_SIGNS))
     return " ".join(printable(text).split())
 
 
+def _without_marks(text: str) -> str:
+    """Each kind is looked for first, which is much quicker than its pattern."""
+    if "[" in text:
+        text = _LINK.sub(_shown, _WIKI_LINK.sub(_shown, _PICTURE.sub("", text)))
+    if "`dice" in text:
+        text = _ROLLER.sub(_rolled, _ROLLER_AND_DICE.sub(_shown_with_dice, text))
+    if "<" in text:
+        text = _TAG.sub("", _PLUGIN_LINK.sub(_shown, text))
+    if "\\" in text:
+        text = _ESCAPE.sub("", text)
+    if "_" in text:
+        text = _UNDERLINE.sub("", text)
+    return html.unescape(text.replace("*", "").replace("`", "").replace("==", ""))
+
+
+def _shown(link: re.Match[str]) -> str:
+    return link[1]
+
+
 def plain(text: str) -> str:
     """With a line break between paragraphs."""
+    if text.isalnum() and text.isascii():
+        return text
     return "\n".join(filter(None, map(plain_line, broken_into_lines(text))))
 
 

@@ -55,6 +55,8 @@ def is_monster(document: object) -> bool:
 
 def words(value: Any, depth: int = 0) -> str:
     """Any value as it would be printed."""
+    if isinstance(value, str):
+        return plain(value)
     if value is None or isinstance(value, bool) or depth > 4:
         return ""
     if isinstance(value, list):
@@ -70,7 +72,10 @@ def words(value: Any, depth: int = 0) -> str:
 
 
 def _first(record: Record, *keys: str) -> str:
-    return next((" ".join(words(record[key]).split()) for key in keys if key in record), "")
+    for key in keys:
+        if key in record:
+            return words(record[key]).replace("\n", " ")
+    return ""
 
 
 def read_record(record: Record) -> StatBlock:

@@ -16,9 +16,7 @@ def understood_lines(sheets: Mapping[str, Fitted]) -> list[str]:
         return [f"Understood {count:,} abilities and reactions in {counted(len(sheets), 'stat block')}."]
     lines = []
     for name, fitted in sheets.items():
-        stats = fitted.stats | {cell.key: cell.text for cell in fitted.cells}
-        parts = [f"{key.upper()} {stats[key]}" for key in ("hp", "ac") if key in stats]
-        parts += [each.name for entries in fitted.entries.values() for each in entries]
+        parts = fitted.figures + [each.name for entries in fitted.entries.values() for each in entries]
         if parts:
             lines.append(printable(f"Understood for {name}: {listed(parts, 'and', 30)}."))
     return lines

@@ -63,13 +63,16 @@ def named(line: Line, after_a_sentence: bool) -> tuple[str, str] | None:
 def read_features(block: StatBlock, lines: Sequence[Line]) -> None:
     section: Section = "trait"
     current: Feature | None = None
-    after_a_gap = True
+    after_a_gap, section_level = True, 0
     for line in lines:
         if not line.text:
             after_a_gap = True
             continue
         if begun := section_of(line):
-            section, current = begun, None
+            section, section_level, current = begun, line.heading, None
+        elif line.heading and not line.heading > section_level > 0:  # some other part, such as its lore
+            section, section_level, current = "trait", 0, None
+            block.other["Notes"] = f"{block.other.get('Notes', '')} {line.text.rstrip(':')}:".strip()
         elif (start := named(line, after_a_gap or _is_whole(current))) and not _is_option(current, start[0], line):
             current = Feature(section, in_title_case(start[0]), start[1])
             block.features.append(current)

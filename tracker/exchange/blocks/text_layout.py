@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from tracker.exchange.blocks import scores
 from tracker.exchange.blocks.lines import Line, read_lines
@@ -55,7 +55,8 @@ def read_text(text: str, title: str = "") -> list[tuple[int, StatBlock]]:
     ends = [start for start, _, _ in heads[1:]] + [len(lines)]
     found = []
     for first, (_, name, kind), end in zip(firsts, heads, ends, strict=False):
-        block = StatBlock(in_title_case(_AFTER_A_NAME.sub("", name.text)) if name else title, kind)
+        unnamed = title if len(firsts) == 1 else f"{title[:45]} (line {lines[first].number})"
+        block = StatBlock((name and in_title_case(_AFTER_A_NAME.sub("", name.text))) or unnamed, kind)
         body = _within_block(lines[first : min(end, first + _MOST_LINES)], name.heading if name else 0)
         read_features(block, body[_read_figures(block, body) :])
         if not _SHIPS_PART.match(block.name):
@@ -136,9 +137,15 @@ def _within_block(lines: Sequence[Line], level: int) -> Sequence[Line]:
             section_level = line.heading
         elif line.heading and not scores.is_part_of_table(line.text):
             is_feature = line.heading > section_level > 0
-            if not is_feature and (section_level or line.heading <= level):
+            is_over = section_level and not _section_follows(lines[index + 1 :], level)
+            if not is_feature and (line.heading <= level or is_over):
                 return lines[:index]
     return lines
+
+
+def _section_follows(lines: Sequence[Line], level: int) -> bool:
+    headings = (line for line in lines if line.heading and (line.heading <= level or section_of(line)))
+    return any(map(section_of, islice(headings, 1)))
 
 
 def _is_lazy(lines: Sequence[Line], index: int) -> bool:

@@ -13,7 +13,7 @@ _LONGEST_YAML = 100_000
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _IS_MONSTER = re.compile(r"""^["']?statblock["']? *: *["']?(?:true|yes)""", re.IGNORECASE | re.MULTILINE)
 _BARE_LINK = re.compile(r"(?<=[:-] )(!?\[\[[^\[\]\"\n,]{1,200}\]\][^\"\n]{0,500})$", re.MULTILINE)
-_PROSE = re.compile(r"""^([ -]*(?:desc|name): +)([^\s"'|>\[].*)$""", re.MULTILINE)
+_PROSE = re.compile(r"""^([ -]*(?:desc|name): +)([^\s"'|>\[].*:(?: .*)?)$""", re.MULTILINE)
 _BASE_KEYS = ("monster", "creature", "extends")
 
 
