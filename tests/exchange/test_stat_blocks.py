@@ -41,7 +41,7 @@ def test_each_layout_gives_the_same_stalker(bring_in, name):
     unless = [f"{each} unless magical" for each in ("bludgeoning", "piercing", "slashing") if "2024" not in name]
     assert stats["resist"] == ["cold", *unless]
     odds = fight.odds("Reed Stalker", "Dummy", ability="Beak")
-    assert (odds.hit, odds.mean) == (Fraction(11, 20), Fraction(159, 20))
+    assert (odds.hit, odds.mean_damage) == (Fraction(11, 20), Fraction(159, 20))
     found = abilities(fight, "Reed Stalker")
     assert found["Multiattack"]["parts"] == ["Beak", "Talons", "Talons"]
     spray = {"save": "dex", "dc": 13, "damage": "4d6", "type": "acid", "saved": "half", "recharge": 5}
@@ -82,7 +82,7 @@ It hates baths.""",
     + f"Actions\nNip. {NIP}",
     "wrapped": "Mud Pup\nSmall beast, unaligned\nArmor Class 12\nHit Points 7\n(2d6)\nSTR DEX CON INT WIS CHA\n"
     "8 (–1) 14 (+2) 10 (0) 3 (−4) 12 (+1) 5 (−3)\nActions\nNip. Melee Weapon Attack: +4 to hit, reach 5 ft., one\n"
-    "target.\nHit: 5 (1d6 + 2) pier-\ncing damage.",
+    "target.\nHit: 5 (1d6\n+ 2) pier-\ncing damage.",
     "2024 PDF": "Mud Pup\nSmall Beast, Unaligned\nAC 12 Initiative +2 (12)\nHP 7 (2d6)\nMOD SAVE MOD SAVE MOD SAVE\n"
     f"S tr 8 −1 −1 D ex 14 +2 +2 Con 10 +0 +0\nInt 3 −4 −4 WIS 12 +1 +1 Cha 5 −3 −3\nActions\nNip. {NIP}",
     "no heading for actions": "# Mud Pup\n**AC:** 12 | **HP:** 7 (2d6)<br>STR 8, DEX 14, CON 10, INT 3, WIS 12, CHA 5\n\n"
@@ -118,6 +118,14 @@ def test_options_stay_with_the_action_whose_recharge_they_share():
     text = "Imp\nAC 11\nHP 3\nActions\nFoul Breaths (Recharge 6). It uses one of the following.\n"
     (block,) = blocks(f"{text}Sour Breath. {SPIT}\nNip. {NIP}")
     assert [each.name for each in block.features] == ["Foul Breaths (Recharge 6)", "Nip"]
+
+
+def test_wrapped_lines_that_start_like_figures_are_not_figures():
+    first = "Imp\nAC 11\nHP 3\nCR 1\nTraits\nOld Luck (Recharges after a\nLong Rest). It is good at\n"
+    first += "saving throws and regains its\nHit Points in 2 days.\n"
+    imp, pup = blocks(first + PRINTED["2024 PDF"])
+    assert (imp.hp, [each.name for each in imp.features]) == ("3", ["Old Luck (Recharges after a Long Rest)"])
+    assert (pup.name, pup.hp) == ("Mud Pup", "7 (2d6)")
 
 
 def test_scores_that_do_not_line_up_are_kept_as_words():

@@ -176,3 +176,10 @@ def test_a_crash_while_reading_keys_is_a_failure(folder):
         terminal.launch(has("Sample fight"))
         terminal.send("\x1b[A")
         assert terminal.process.wait(10) == 1
+
+
+def test_a_pasted_stat_block_adds_the_creature(opened, folder):
+    terminal = opened(THREE)
+    terminal.launch(has("Set-up"))
+    terminal.press("\x1b[200~Mud Pup\rArmor Class 12\rHit Points 7 (2d6)\x1b[201~", has("Understood for Mud Pup"))
+    assert typed_lines(folder)[-1] == "paste Mud Pup"

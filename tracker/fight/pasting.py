@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 # No command starts as these do, and a line that starts with # is a comment.
 _SIGN = re.compile(
-    r'^(?!#)[\W_]{0,20}(?:armou?r[ _]class|ac|statblock)(?![^\W_])|\A\s*\[?\s*\{\s*"', re.IGNORECASE | re.MULTILINE
+    r'^(?!#)[\W_]{0,20}(?:armou?r[ _]class|ac|statblock)(?![^\W_])|\A[\s\[]*\{\s*"', re.IGNORECASE | re.MULTILINE
 )
 
 

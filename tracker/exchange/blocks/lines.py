@@ -9,7 +9,7 @@ from tracker.exchange.blocks.markup import broken_into_lines, plain_line
 
 _LONGEST_LINE = 20_000
 _HEADING = re.compile(r"(#{1,6})(?: +|(?=[A-Z][a-z]+ ))|<h([1-6])[^<>]{0,200}>|\[![\w|-]{1,40}\][+-]? *|title: +")
-_BULLET = re.compile(r"[-*+•] +")
+_BULLET = re.compile(r"[-*+•] +(?![0-9d]+\))")  # and not the end of dice that were wrapped
 _STRONG_TAG = re.compile(r"</?(?:b|strong)>", re.IGNORECASE)
 _LEAD = re.compile(r"(?:<[a-z]{1,6}>){0,3}[*_]{1,3}([^*_]{1,120})[*_]{1,3}")
 _FRAME = re.compile(r"\{\{[\w,:-]*$|\\(?:column|page)\w*|</?div\b[^<>]{0,200}>$|\^[\w-]+$")

@@ -5,7 +5,10 @@ Only an action's words are read. The attack fields beside them are often wrong.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+
+import orjson
 
 from tracker.exchange.blocks.markup import in_title_case, plain
 from tracker.exchange.blocks.model import Feature, Section, StatBlock
@@ -79,7 +82,7 @@ def _first(record: Record, *keys: str) -> str:
 
 
 def read_record(record: Record) -> StatBlock:
-    record = record | _open5e_defenses(record)
+    record = record | _open5e_defenses(record) | _open5e_lists(record)
     cr = _first(record, "challenge_rating_text", "challenge_rating", "cr", "challenge_rating_decimal")
     block = StatBlock(
         name=in_title_case(_first(record, "name")),
@@ -117,6 +120,14 @@ def _open5e_defenses(record: Record) -> Record:
     if not isinstance(nested, dict):
         return {}
     return {key: nested.get(f"{key}_display") or value for key, value in nested.items()}
+
+
+def _open5e_lists(record: Record) -> Record:
+    """Its data files keep each list as JSON within a string."""
+    packed = {key: value for key, value in record.items() if key.endswith("_json") and isinstance(value, str)}
+    with suppress(orjson.JSONDecodeError):
+        return keyed({key.removesuffix("_json"): orjson.loads(value) for key, value in packed.items()})
+    return {}
 
 
 def _kind(record: Record) -> str:

@@ -1,7 +1,7 @@
 """The traits and actions that follow a printed stat block's figures."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tracker.exchange.blocks.lines import Line
 from tracker.exchange.blocks.markup import in_title_case
@@ -19,6 +19,7 @@ _SECTIONS: dict[str, Section] = {
 }
 _BRACKETS = re.compile(r" ?\([^()]{0,80}\)")
 _NAME_AND_TEXT = re.compile(r"([^\W_][^.:!()]{0,60}(?:\([^()]{1,80}\) ?){0,2})([.:!])(?: (.*))?")
+_OPEN_BRACKET = re.compile(r"[A-Z][^.:()]{0,60}\([^()]{0,80}")
 _ATTACK = re.compile(r"(?:Melee|Ranged)(?: or Ranged)?(?: Weapon| Spell)? Attack", re.IGNORECASE)
 _WITHIN_A_FEATURE = re.compile(
     r"(?:(?:melee|ranged)\b.{0,30}attack(?: roll)?|hit|miss|hit or miss|trigger|response|at will|cantrips?\b.*"
@@ -28,7 +29,7 @@ _WITHIN_A_FEATURE = re.compile(
 _SMALL_WORDS = frozenset(
     ("a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to", "with")
 )
-_OFFERS_OPTIONS = re.compile(r"\b(?:one|two|three) of the following\b")
+_OFFERS_OPTIONS = re.compile(r"\b(?:one|two|three) of the following\b|\bdetailed below\b")
 
 
 def section_of(line: Line) -> Section | None:
@@ -64,6 +65,7 @@ def read_features(block: StatBlock, lines: Sequence[Line]) -> None:
     section: Section = "trait"
     current: Feature | None = None
     after_a_gap, section_level = True, 0
+    lines = list(_with_whole_names(lines))
     for line in lines:
         if not line.text:
             after_a_gap = True
@@ -80,7 +82,7 @@ def read_features(block: StatBlock, lines: Sequence[Line]) -> None:
             number = 1 + sum(each.section == section for each in block.features)
             current = Feature(section, f"Lair Action {number}", line.text)
             block.features.append(current)
-        elif current and not (after_a_gap and _is_aside(current, line)):
+        elif current and not ((after_a_gap or line is lines[-1]) and _is_aside(current, line)):
             is_paragraph = after_a_gap or line.is_bullet or start is not None
             current = block.features[-1] = current._replace(text=_continued(current.text, line.text, is_paragraph))
         elif section == "legendary action" and not current:
@@ -90,6 +92,16 @@ def read_features(block: StatBlock, lines: Sequence[Line]) -> None:
             block.other[label] = _continued(block.other.get(label, ""), line.text, is_paragraph=False)
         after_a_gap = False
     _find_unheaded_actions(block)
+
+
+def _with_whole_names(lines: Sequence[Line]) -> Iterator[Line]:
+    """A PDF may wrap a line within the brackets after a name."""
+    rest = iter(lines)
+    for line in rest:
+        if _OPEN_BRACKET.fullmatch(line.text) and (following := next(rest, None)):
+            yield line._replace(text=_continued(line.text, following.text, is_paragraph=False).rstrip())
+        else:
+            yield line
 
 
 def _find_unheaded_actions(block: StatBlock) -> None:

@@ -11,7 +11,8 @@ from tracker.exchange.blocks.model import StatBlock
 from tracker.exchange.blocks.text_features import named, read_features, section_of
 
 _MOST_LINES = 600  # of one block
-_NEAR = 12  # lines, between the name, the AC and the HP
+_NEAR = 12  # lines, from the AC down to the HP
+_NEAR_ABOVE = 3  # where the HP come first
 _FIELDS = {
     **dict.fromkeys(("armor class", "armour class", "ac"), "ac"),
     **dict.fromkeys(("hit points", "hp"), "hp"),
@@ -29,7 +30,8 @@ _LABELS = "|".join((*_FIELDS, *_OTHER_LABELS))
 _LABEL = re.compile(rf"({_LABELS})(?: \((?:AC|HP|CR)\))?(?: ?:|\.(?= [0-9])|(?= |$|[0-9])) ?", re.IGNORECASE)
 # These may share a line with the figure ahead of them.
 _NEXT_LABEL = re.compile(
-    r"[,;/·•]? (?=(?:Initiative|Hit Points|HP|Armou?r Class|AC|Speed|Proficiency Bonus):? [+-]?[0-9])"
+    r"[,;/·•]? (?=(?:Initiative|Hit Points|HP|Armou?r Class|AC|Speed|Proficiency Bonus):? [+-]?[0-9]"
+    r"|(?:(?:Damage|Condition) (?:Immunities|Resistances|Vulnerabilities)|Saving Throws|Senses|Challenge): )"
 )
 _MENTIONS_AC = re.compile(r"armou?r class|\bac\b", re.IGNORECASE)
 _KIND = re.compile(r"(?:tiny|small|medium|large|huge|gargantuan)\b(?!.*\.$)", re.IGNORECASE)
@@ -39,10 +41,12 @@ _TYPE = re.compile(
     re.IGNORECASE,
 )
 _NO_NAME = re.compile(
-    r"(?:(?:combat |monster |creature )?stat(?:istic)?s? ?(?:block)?|combat|info|infobox):?", re.IGNORECASE
+    r"(?:(?:combat |monster |creature )?stat(?:istic)?s? ?(?:blocks?)?|combat|info|infobox):?", re.IGNORECASE
 )
+_SCORES_OR_SPEED = re.compile(r"(?i:str)\b|Speed:? [0-9]")
+_OUT_OF = re.compile(r"[0-9]+ ?/ ?([0-9]+)")
 _SHIPS_PART = re.compile(r"Hull$|(?:Control|Movement|Weapons?)(?: and [Mm]ovement)?:")  # each has its own AC and HP
-_AFTER_A_NAME = re.compile(r"\s*(?:[-–—:(] ?)?(?:stat ?block|CR:? ?[0-9/]+)\)?$", re.IGNORECASE)
+_AROUND_A_NAME = re.compile(r"^[0-9]{1,2}\. |:$|\s*(?:[-–—:(] ?)?\b(?:stat ?block|CR:? ?[0-9/]+)\)?$", re.IGNORECASE)
 
 
 def read_text(text: str, title: str = "") -> list[tuple[int, StatBlock]]:
@@ -56,7 +60,7 @@ def read_text(text: str, title: str = "") -> list[tuple[int, StatBlock]]:
     found = []
     for first, (_, name, kind), end in zip(firsts, heads, ends, strict=False):
         unnamed = title if len(firsts) == 1 else f"{title[:45]} (line {lines[first].number})"
-        block = StatBlock((name and in_title_case(_AFTER_A_NAME.sub("", name.text))) or unnamed, kind)
+        block = StatBlock((name and in_title_case(_AROUND_A_NAME.sub("", name.text))) or unnamed, kind)
         body = _within_block(lines[first : min(end, first + _MOST_LINES)], name.heading if name else 0)
         read_features(block, body[_read_figures(block, body) :])
         if not _SHIPS_PART.match(block.name):
@@ -77,8 +81,8 @@ def _one_figure_each(line: Line) -> list[Line]:
     return [line._replace(text=part, heading=0) for part in parts]
 
 
-def _field_at(lines: Sequence[Line], index: int) -> str:
-    """Only if a figure follows the label, on its line or on the next."""
+def _field_at(lines: Sequence[Line], index: int, after_ac: bool) -> str:
+    """Only if a figure follows the label, on its line or on the next. Below an AC, hit points may be in words."""
     label = _LABEL.match(lines[index].text)
     if not label:
         return ""
@@ -86,16 +90,16 @@ def _field_at(lines: Sequence[Line], index: int) -> str:
         (each.text for each in lines[index + 1 : index + 3] if each.text), ""
     )
     field = _FIELDS.get(label[1].lower(), "")
-    return field if value[:1].isdigit() or (field == "hp" and value) else ""
+    return field if value[:1].isdigit() or (field == "hp" and value and after_ac) else ""
 
 
 def _first_figures(lines: Sequence[Line]) -> Iterator[int]:
     """A stat block is where an AC and hit points stand close together."""
     waiting, since = "", 0
     for index in range(len(lines)):
-        if (field := _field_at(lines, index)) not in ("ac", "hp"):
+        if (field := _field_at(lines, index, waiting == "ac" and index - since <= _NEAR)) not in ("ac", "hp"):
             continue
-        if waiting not in ("", field) and index - since <= _NEAR:
+        if waiting not in ("", field) and index - since <= (_NEAR if waiting == "ac" else _NEAR_ABOVE):
             yield since
             waiting = ""
         else:
@@ -109,7 +113,7 @@ def _is_kind(line: Line) -> bool:
 def _could_be_name(line: Line) -> bool:
     text = line.text
     is_other = _LABEL.match(text) or _NO_NAME.fullmatch(text) or section_of(line)
-    return len(text) <= 80 and not is_other and (line.heading > 0 or not (text.endswith(".") or ":" in text))
+    return len(text) <= 80 and not is_other and (line.heading > 0 or not (text.endswith(".") or ":" in text[:-1]))
 
 
 def _head(lines: Sequence[Line], first: int, floor: int) -> tuple[int, Line | None, str]:
@@ -163,7 +167,7 @@ def _read_figures(block: StatBlock, lines: Sequence[Line]) -> int:
         label = _LABEL.match(line.text)
         if not line.text:
             last = "" if values.get(last) else last
-        elif label and label[1].lower() not in values and not _is_feature(line, label):
+        elif label and _is_new(label[1].lower(), values) and not _is_feature(line, label):
             last = label[1].lower()
             values[last] = line.text[label.end() :]
         elif last and not values[last] and not line.heading and not line.lead and not section_of(line):
@@ -185,6 +189,10 @@ def _read_figures(block: StatBlock, lines: Sequence[Line]) -> int:
     return end
 
 
+def _is_new(label: str, values: dict[str, str]) -> bool:
+    return _FIELDS.get(label, label) not in {_FIELDS.get(each, each) for each in values}
+
+
 def _is_feature(line: Line, label: re.Match[str]) -> bool:
     """Such as `Speed Burst. It moves…`, as against a label and its value."""
     start = named(line, after_a_sentence=True)
@@ -195,7 +203,8 @@ def _figures_follow(lines: Sequence[Line], index: int) -> bool:
     """So that a line which only looks like a feature, such as `Alignment: any`, does not end the figures."""
     ahead = [line.text for line in lines[index + 1 : index + 8] if line.text][:3]
     labels = filter(None, map(_LABEL.match, ahead))
-    return any(label[1].lower() in _FIELDS for label in labels) or any(each[:4].upper() == "STR " for each in ahead)
+    fields = {_FIELDS.get(label[1].lower()) for label in labels if label[1][0].isupper()}
+    return bool(fields - {None, "ac", "hp", "speed"}) or any(map(_SCORES_OR_SPEED.match, ahead))
 
 
 def _put_values(block: StatBlock, values: dict[str, str]) -> None:
@@ -205,6 +214,8 @@ def _put_values(block: StatBlock, values: dict[str, str]) -> None:
             continue
         if field == "saves":
             block.saves |= scores.read_saves(text)
+        elif field == "hp" and (out_of := _OUT_OF.fullmatch(text)):
+            block.hp = out_of[1]
         elif field:
             setattr(block, field, text)
         else:

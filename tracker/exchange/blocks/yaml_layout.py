@@ -10,6 +10,7 @@ from tracker.exchange.blocks import plain_yaml
 from tracker.exchange.blocks.records import Record, keyed, words
 
 _LONGEST_YAML = 100_000
+_MOST_FAULTS = 100
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 _IS_MONSTER = re.compile(r"""^["']?statblock["']? *: *["']?(?:true|yes)""", re.IGNORECASE | re.MULTILINE)
 _BARE_LINK = re.compile(r"(?<=[:-] )(!?\[\[[^\[\]\"\n,]{1,200}\]\][^\"\n]{0,500})$", re.MULTILINE)
@@ -28,6 +29,8 @@ def read_records(text: str, title: str, faults: list[str]) -> list[tuple[int, Re
             record = _record(line + 1, source)
         except Refusal as refusal:
             faults.append(str(refusal))
+            if len(faults) > _MOST_FAULTS:
+                raise Refusal(f"more than {_MOST_FAULTS} of its stat blocks cannot be read: {faults[0]}") from None
             continue
         own = records[0][1] if records and records[0][0] == 1 and front else None
         if own is not None and fold(base_of(record)) in (fold(words(own.get("name", title))), ""):
