@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from tracker.exchange.block_notes import read_blocks
 from tracker.exchange.blocks import plain_yaml
 from tracker.exchange.blocks.markup import plain
-from tracker.exchange.blocks.notes import read_blocks
 from tracker.exchange.yaml_documents import read_documents
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -44,7 +44,7 @@ def test_each_layout_gives_the_same_stalker(bring_in, name):
     assert (odds.hit, odds.mean_damage) == (Fraction(11, 20), Fraction(159, 20))
     found = abilities(fight, "Reed Stalker")
     assert found["Multiattack"]["parts"] == ["Beak", "Talons", "Talons"]
-    spray = {"save": "dex", "dc": 13, "damage": "4d6", "type": "acid", "saved": "half", "recharge": 5}
+    spray = {"save": "dex", "dc": 13, "damage": "4d6 acid", "saved": "half", "recharge": 5}
     assert spray.items() <= found["Bog Spray"].items()
     assert "Understood for Reed Stalker: HP 68, AC 14, Multiattack, Beak, Talons and Bog Spray." in fight.report
     assert ("Left as text for Reed Stalker: Still as Reeds." in fight.report) == name.endswith(".txt")
@@ -85,7 +85,8 @@ It hates baths.""",
     "target.\nHit: 5 (1d6\n+ 2) pier-\ncing damage.",
     "2024 PDF": "Mud Pup\nSmall Beast, Unaligned\nAC 12 Initiative +2 (12)\nHP 7 (2d6)\nMOD SAVE MOD SAVE MOD SAVE\n"
     f"S tr 8 −1 −1 D ex 14 +2 +2 Con 10 +0 +0\nInt 3 −4 −4 WIS 12 +1 +1 Cha 5 −3 −3\nActions\nNip. {NIP}",
-    "no heading for actions": "# Mud Pup\n**AC:** 12 | **HP:** 7 (2d6)<br>STR 8, DEX 14, CON 10, INT 3, WIS 12, CHA 5\n\n"
+    "no heading for actions": "# Mud Pup\n**AC:** 12 | **HP:** 7 (2d6)<br>"
+    "STR 8, DEX 14, CON 10, INT 3, WIS 12, CHA 5\n\n"
     f"***Nip***. {NIP.replace('piercing', '**[[Damage|piercing]]**')}\n\n[[Monsters]]\n## Lore\nIt digs.",
     "headings for actions": "## Mud Pup\n### Stat block\n- **Armor Class** 12\n- **Hit Points** 7 (2d6)\n"
     f"STR DEX CON INT WIS CHA\n8 14 10 3 12 5\n### Actions\n#### Nip\n{NIP}\n### Tactics\nIt runs.",
@@ -155,7 +156,8 @@ NOTES = {
     + "".join(f'- !!int "{score}"\n' for score in SCORES.values())
     + f'"actions":\n- "desc": "{NIP[:19]}{NIP[19:20]}\\\n    \\{NIP[20:]}"\n  "name": "Nip"\n```',
     "capitals": f'```statblock\nName: Mud Pup\n{FIGURES.upper()}Actions:\n  - [Nip, "{NIP}"]\n```',
-    "unquoted": f"```statblock\nimage: ![[a.png]]\nname: Mud Pup # ours\n{FIGURES}actions:\n- name: Nip\n  desc: {NIP}\n```",
+    "unquoted": f"```statblock\nimage: ![[a.png]]\nname: Mud Pup # ours\n"
+    f"{FIGURES}actions:\n- name: Nip\n  desc: {NIP}\n```",
     "callout": f"> ```statblock\n> {FIGURES.replace(chr(10), chr(10) + '> ')}actions:\n>  - Nip: '{NIP}'\n> ```",
 }
 

@@ -32,7 +32,7 @@ from tracker.language.lookup import Scope
 from tracker.record import documents
 
 if TYPE_CHECKING:
-    from tracker.exchange.blocks.fitting import Fitted
+    from tracker.exchange.block_fitting import Fitted
 
 _MOST_FAULTS = 20
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][+-][0-9]{1,2}")  # a spreadsheet's number format
@@ -91,14 +91,14 @@ class Fitter:
     def understood(self) -> list[str]:
         if not self.blocks:
             return []
-        from tracker.exchange.blocks.report import understood_lines
+        from tracker.exchange.block_report import understood_lines
 
         return understood_lines(self.blocks)
 
     def report(self) -> list[str]:
         lines = list(dict.fromkeys(self.remarks))
         if self.blocks:
-            from tracker.exchange.blocks.report import left_lines
+            from tracker.exchange.block_report import left_lines
 
             lines += left_lines(self.blocks)
         if self.unplaced:
@@ -158,7 +158,7 @@ class Fitter:
         """None if it has a fault."""
         known_faults, fitted = len(self.faults), None
         if row.block:
-            from tracker.exchange.blocks.fitting import fit  # slow to load, and a roster has no use for it
+            from tracker.exchange.block_fitting import fit  # slow to load, and a roster has no use for it
 
             fitted = self.blocks[row.block.name] = fit(row.block, self.empty_play())
             given = _with_both_hp({cell.key for cell in row.cells})

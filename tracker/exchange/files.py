@@ -98,7 +98,7 @@ def _read_text(text: str, path: Path) -> Contents:
 
 
 def _read_blocks(text: str, title: str) -> Contents:
-    from tracker.exchange.blocks.notes import read_blocks
+    from tracker.exchange.block_notes import read_blocks
 
     contents = Contents([], usual_game=FIFTH)
     contents.stat_blocks = read_blocks(text, title, contents.unread)
@@ -106,7 +106,7 @@ def _read_blocks(text: str, title: str) -> Contents:
 
 
 def _read_note(text: str, title: str) -> Contents:
-    from tracker.exchange.blocks.rows import link
+    from tracker.exchange.block_rows import link
 
     contents = _read_blocks(text, title)
     if _ENCOUNTER.search(text):
@@ -149,8 +149,8 @@ def _known_json(document: object) -> Contents | None:
 
 
 def _monsters(document: object) -> Contents | None:
-    from tracker.exchange.blocks.json_layouts import read_monsters
-    from tracker.exchange.blocks.rows import link
+    from tracker.exchange.block_rows import link
+    from tracker.exchange.monster_json import read_monsters
 
     contents = Contents([], usual_game=FIFTH)
     contents.stat_blocks = read_monsters(document, contents.unread)

@@ -4,9 +4,9 @@ from typing import Any, TypeGuard
 
 from rules.errors import Refusal
 from rules.text import printable
-from tracker.exchange.blocks.json_layouts import read_monsters
-from tracker.exchange.blocks.rows import link
+from tracker.exchange.block_rows import link
 from tracker.exchange.improved_initiative import LIVE_FIGHT
+from tracker.exchange.monster_json import read_monsters
 from tracker.exchange.rows import FIFTH, Contents, Encounter, Row, Tag
 
 Json = dict[str, Any]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rules.errors import Refusal, listed, quoted
 from rules.text import counted, printable
-from tracker.exchange.blocks.rows import link, only_names
+from tracker.exchange.block_rows import link, only_names
 from tracker.exchange.files import LARGEST_FILE, read_stat_blocks
 from tracker.exchange.rows import MOST_ROWS, Row
 

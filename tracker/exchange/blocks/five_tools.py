@@ -39,6 +39,8 @@ def as_record(monster: dict[str, Any]) -> Record:
     for key, name in _SECTIONS.items():
         record[name] = [_feature(each) for each in _listed(monster.get(key))]
     record["traits"] += map(_spellcasting, _listed(monster.get("spellcasting")))
+    if (monster.get("_copy") or {}).get("_mod"):
+        record["traits"].append({"name": "Changes to its original", "desc": "These were not read; see its file."})
     return record
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from rules.errors import listed
 from rules.text import counted, printable
-from tracker.exchange.blocks.fitting import Fitted
+from tracker.exchange.block_fitting import Fitted
 
 _MOST_TOLD_SINGLY = 5
 

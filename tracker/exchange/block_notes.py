@@ -2,8 +2,8 @@
 
 from rules.text import fold
 from tracker.exchange import fences
+from tracker.exchange.block_rows import only_names, row_of, row_of_record
 from tracker.exchange.blocks import text_layout, yaml_layout
-from tracker.exchange.blocks.rows import only_names, row_of, row_of_record
 from tracker.exchange.rows import Row
 
 

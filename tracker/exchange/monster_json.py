@@ -3,9 +3,9 @@
 from typing import Any
 
 from rules.errors import quoted
+from tracker.exchange.block_rows import row_of_record
 from tracker.exchange.blocks import five_tools
 from tracker.exchange.blocks.records import Record, is_monster, keyed
-from tracker.exchange.blocks.rows import row_of_record
 from tracker.exchange.rows import Row
 
 
