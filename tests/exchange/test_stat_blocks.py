@@ -129,6 +129,11 @@ def test_wrapped_lines_that_start_like_figures_are_not_figures():
     assert (pup.name, pup.hp) == ("Mud Pup", "7 (2d6)")
 
 
+def test_a_line_with_another_label_is_no_part_of_the_hit_points():
+    (block,) = blocks("Ana\nArmor Class: 13\nHit Points: 12/19\nPassive Perception: 13\nSpeed: 30 ft.")
+    assert (block.hp, block.speed) == ("19", "30 ft.")
+
+
 def test_scores_that_do_not_line_up_are_kept_as_words():
     (block,) = blocks("Imp\nAC 11\nHP 3\nSTR DEX CON INT WIS CHA\n8 14 10 3 12")
     assert (block.scores, "8 14 10 3 12" in block.other["Scores"]) == ({}, True)

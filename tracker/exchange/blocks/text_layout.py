@@ -178,7 +178,7 @@ def _read_figures(block: StatBlock, lines: Sequence[Line]) -> int:
         elif (section_of(line) or named(line, after_a_sentence=True)) and not _figures_follow(lines, index):
             end = index
             break
-        elif last and not line.lead and not line.heading and not line.is_bullet:
+        elif last and not line.lead and not line.heading and not line.is_bullet and ": " not in line.text:
             values[last] += f" {line.text}"
         else:
             block.other["Notes"], last = f"{block.other.get('Notes', '')} {line.text}".strip(), ""
