@@ -153,6 +153,6 @@ def test_the_players_log_holds_no_number_but_the_partys_damage_and_healing(game,
         fight.play(
             "attack Orc; next; attack Ana; heal Orc 3; heal Ana 2; temp Orc 4; condition Orc dazed 1 attack=-2; next"
         )
-        told |= {re.sub(r"^Ana (takes|regains) [0-9]+$", "", line) for line in fight.seen["log"]}
+        told |= {re.sub(r"^Ana (takes|regains) [0-9]+( slashing)?$", "", line) for line in fight.seen["log"]}
     assert {"Ana hits Orc", "Ana misses Orc", "Orc hits Ana", "Orc is hurt", "Orc is healed"} <= told
     assert [line for line in told if re.search("[0-9]", line)] == []

@@ -5,6 +5,7 @@ import pytest
 
 from tests.helpers import GAMES, THREE
 from tracker.fight import exporting
+from tracker.views import describing
 
 OWN_GEAR = {
     "5e": "gear Mithral like=Half Plate ac=16; equip Imp Mithral",
@@ -28,7 +29,7 @@ def sheets(fight):
             w.hidden,
             w.benched,
             w.marker,
-            vars(w.sheet),
+            vars(w.sheet) | {"attacks": [describing.ability(fight.fight.game, each) for each in w.sheet.attacks]},
         )
         for w in by_id
     ]

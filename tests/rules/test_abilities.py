@@ -303,21 +303,21 @@ def test_a_rules_files_own_meaning_of_a_new_name_wins(game, tmp_path):
 
 
 FULL_SHEET = (
-    "effect numb helpless; add Ghoul hp=22 saves=con:1; counter Ghoul Spite 2 refill=short; "
-    "ability Ghoul Chill save=con dc=10 inflict=numb ends=save cost=spite; "
-    'ability Ghoul Claws sure damage="2d4 slashing + 1 cold" tags=magical then=Chill; '
-    "ability Ghoul Both parts=Claws,Chill; "
-    'reaction Ghoul Lash when=hurt then=Claws; set Ghoul resist="fire;cold, acid unless magical"'
+    "effect numb helpless; add Grim hp=22 saves=con:1; counter Grim Spite 2 refill=short; "
+    "ability Grim Chill save=con dc=10 inflict=numb ends=save cost=spite; "
+    'ability Grim Claws sure damage="2d4 slashing + 1 cold" tags=magical then=Chill; '
+    "ability Grim Both parts=Claws,Chill; "
+    'reaction Grim Lash when=hurt then=Claws; set Grim resist="fire;cold, acid unless magical"'
 )
 
 
 @pytest.mark.parametrize("way", ["library", "export"])
 @pytest.mark.parametrize("system", GAMES)
 def test_a_whole_sheet_and_its_effects_travel(game, cli, tmp_path, system, way):
-    first = game(system, f"{FULL_SHEET}; keep Ghoul" if way == "library" else FULL_SHEET, name="One")
+    first = game(system, f"{FULL_SHEET}; keep Grim" if way == "library" else FULL_SHEET, name="One")
     cli("export", "One", "--output", tmp_path / "out.csv")
-    second = game(system, "add Ghoul" if way == "library" else f'import "{tmp_path / "out.csv"}"')
-    assert vars(second.who("Ghoul").sheet) == vars(first.who("Ghoul").sheet)
+    second = game(system, "add Grim" if way == "library" else f'import "{tmp_path / "out.csv"}"')
+    assert vars(second.who("Grim").sheet) == vars(first.who("Grim").sheet)
     assert second.fight.effects == first.fight.effects
 
 

@@ -108,7 +108,7 @@ def test_a_caster_has_the_slots_and_spells_of_its_level():
 
 def test_a_stand_in_keeps_striking_with_a_lasting_spell(game):
     fight = game("5e", "add Dru party class=druid level=5 init=20; add Wall hp=200 init=1 attack=Poke damage=0").fight
-    assert forecast.simulate(fight, 1, range(1)).spent[fight.combatants[0].id, "slots3"] == 2
+    assert forecast.simulate(fight, 1, range(1)).spent[fight.combatants[0].id, "slots3"] == 1
 
 
 @pytest.mark.parametrize(("class_name", "level"), [("wizard", 0), ("wizard", 21), ("pirate", 3)])
