@@ -13,6 +13,7 @@ SHEETS = {
     "trinity": "ref_save={n} gear=Jack,Heavy Shield bonus=4 damage=1d8+2 vs=reflex",
     "sophia": "agility={n} strength=1 dodge_chance=30 gear=Leather Jack bonus=4 damage=1d8+2",
     "markhor": "stalwart={n} reflex=7 gear=Thick Torso,Light Helm might=2 damage=1d8+2",
+    "5e": "dex=1{n} gear=Chain Shirt bonus=4 damage=1d8+2",
     "d20": "gear=Chain Shirt init_bonus={n} bonus=4 damage=1d8+2",
 }
 

@@ -5,9 +5,7 @@ from pathlib import Path
 import pytest
 
 from tracker.exchange.block_notes import read_blocks
-from tracker.exchange.blocks import plain_yaml
 from tracker.exchange.blocks.markup import plain
-from tracker.exchange.yaml_documents import read_documents
 
 SAMPLES = Path(__file__).parent / "samples"
 STALKERS = ("stalker.txt", "stalker-2024.md", "stalker-statblock.md")
@@ -172,17 +170,6 @@ def test_fantasy_statblocks_notes(load, text):
     fight = load(text, "Mud Pup.md")
     assert (fight.order, fight["Mud Pup"]["hp"], fight["Mud Pup"]["ac"]) == (["Mud Pup"], 7, 12)
     assert (abilities(fight, "Mud Pup")["Nip"]["bonus"], fight.who("Mud Pup").sheet.stats["dex"]) == (4, 14)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a: 1\nb:\n- x\n- y: 2\n  z: 'it''s'\nc:\n  d: [1, \"e, f\"]\ng:\n",
-        'a: one\n  two\nb: "one\\\n  \\ two\\n"\nc: >-\n  three\n  four\n',
-    ],
-)
-def test_the_quick_yaml_reader_agrees_with_the_library(text):
-    assert [plain_yaml.load(text)] == read_documents(1, text)
 
 
 def test_yaml_aliases_are_refused(load):

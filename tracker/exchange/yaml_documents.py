@@ -2,23 +2,31 @@
 
 from typing import Any
 
-from ruamel.yaml import YAML, tokens
-from ruamel.yaml.error import YAMLError
+import yaml
 
 from rules.errors import Refusal
 
 _DEEPEST = 20
 
 
+class _Loader(yaml.CBaseLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """The library would let the last of two equal keys win, and so lose a list of creatures without a word."""
+        mapping = super().construct_mapping(node, deep)
+        if len(mapping) < len(node.value):
+            raise yaml.MarkedYAMLError(problem="a key stands twice", problem_mark=node.start_mark)
+        return mapping
+
+
 def read_documents(first_line: int, body: str) -> list[Any]:
     try:
         depth = 0
-        for token in YAML(typ="base").scan(body):
-            depth += isinstance(token, tokens.FlowSequenceStartToken | tokens.FlowMappingStartToken)
-            depth -= isinstance(token, tokens.FlowSequenceEndToken | tokens.FlowMappingEndToken)
-            if isinstance(token, tokens.AliasToken) or depth > _DEEPEST:
+        for event in yaml.parse(body, _Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.AliasEvent) or depth > _DEEPEST:
                 raise Refusal(f"the block at line {first_line} uses YAML aliases or deep nesting; write it out plainly")
-        return [each for each in YAML(typ="base").load_all(body) if each]
-    except (YAMLError, RecursionError, TypeError, ValueError, AssertionError) as error:
+        return [each for each in yaml.load_all(body, _Loader) if each]
+    except (yaml.YAMLError, ValueError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "it cannot be read"
-        raise Refusal(f"line {first_line + (mark.line if mark else 0)} is not valid YAML: {problem}") from None
+        line = first_line + min(mark.line if mark else 0, body.count("\n"))
+        raise Refusal(f"line {line} is not valid YAML: {problem}") from None

@@ -6,8 +6,8 @@ from contextlib import suppress
 from rules.errors import Refusal
 from rules.text import fold
 from tracker.exchange import fences
-from tracker.exchange.blocks import plain_yaml
 from tracker.exchange.blocks.records import Record, keyed, words
+from tracker.exchange.yaml_documents import read_documents
 
 _LONGEST_YAML = 100_000
 _MOST_FAULTS = 100
@@ -55,10 +55,6 @@ def _record(first_line: int, source: str) -> Record:
 
 
 def _document(first_line: int, source: str) -> object:
-    with suppress(plain_yaml.Unusual):
-        return plain_yaml.load(source)
-    from tracker.exchange.yaml_documents import read_documents  # slow to load
-
     with suppress(Refusal):
         return next(iter(read_documents(first_line, source)), None)
     # People leave the quotes off `desc: Melee Weapon Attack: +4`.
