@@ -30,6 +30,7 @@ def dispatch(words: list[str]) -> int:
 
         if module != "screens":  # the app turns it on once it has drawn itself
             gc.freeze()
+            gc.set_threshold(100_000)  # an import or a forecast makes many objects, and hardly a cycle
             gc.enable()
         status = handler(Folder(folder), options) or 0
         sys.stdout.flush()
