@@ -69,7 +69,7 @@ def test_list_odds_and_simulate_print_json(cli):
     ("words", "says"),
     [
         (["show", "nothing"], 'the latest are "Ford"'),
-        (["new", "x", "--system", "chess"], "trinity, sophia, markhor, 5e, d20"),
+        (["new", "x", "--system", "chess"], "trinity, sophia, markhor, d20, 5e"),
         (["new", "x", "--system", "missing.toml"], "no such file"),
         (["new", " ", "--system", "d20"], "cannot be empty"),
         (["run", "Ford", "missing.txt"], "no such file"),

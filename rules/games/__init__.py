@@ -10,8 +10,8 @@ TITLES = {
     "trinity": "Trinity",
     "sophia": "Sophia's Children",
     "markhor": "Markhor Spire",
-    "5e": "Fifth edition",
     "d20": "Generic d20",
+    "5e": "Fifth edition",
 }
 OTHER_NAMES = dict.fromkeys(("dnd", "d&d", "5th", "fifth", "dnd5e"), "5e")
 _FOLDERS = {"5e": "fifth"}
