@@ -343,3 +343,9 @@ def test_long_text_is_read_quickly(opening, piece):
     started = time.process_time()
     understand(StatBlock("Tar Newt", text, text, text, text, features=[*features, Feature("action", text, HIT)]))
     assert time.process_time() - started < 0.25
+
+
+def test_an_attack_need_not_say_that_it_is_melee_or_ranged():
+    assert action(HIT.removeprefix("Melee ")).abilities["Hook"] == HOOK
+    assert action(SHOT.removeprefix("Ranged ")).abilities["Hook"]["ranged"] == "yes"
+    assert action(SHOT.replace("Weapon", "Magical")).abilities["Hook"]["tags"] == "magical"

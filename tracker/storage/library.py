@@ -45,11 +45,12 @@ class Library:
         self._stamp: atomic.Stamp | None = None
         self._entries: dict[Shelf, dict[str, Document]] = {shelf: {} for shelf in SHELVES}
         self._sorted: dict[Shelf, list[tuple[str, str]]] = {shelf: [] for shelf in SHELVES}
+        self._searchable: dict[tuple[Shelf, bool], list[tuple[str, str]]] = {}  # each name after all its words
 
     def refresh(self) -> None:
         if (found := atomic.stamp(self.path)) == self._stamp:
             return
-        self._stamp, self.fault, tables = found, None, {}
+        self._stamp, self.fault, self._searchable, tables = found, None, {}, {}
         try:
             tables = self._checked(AtomicStorage(self.path))
         except Refusal as refusal:
@@ -99,14 +100,17 @@ class Library:
     def search(self, shelf: Shelf, text: str, ready_made: bool = False) -> list[str]:
         """The names that hold every word. A creature is found by the game's searched stats too: `undead cr 1`."""
         self.refresh()
-        found = self._sorted[shelf] + (self._ready_made_names() if ready_made and shelf == "creatures" else [])
         stats, text = self.game.searched_stats if shelf == "creatures" else (), loose(text)
+        if (shelf, ready_made) not in self._searchable:
+            names = self._sorted[shelf] + (self._ready_made_names() if ready_made and shelf == "creatures" else [])
+            if stats:
+                names = [(" ".join([key, *map(loose, self._searched(name).values())]), name) for key, name in names]
+            self._searchable[shelf, ready_made] = names
+        found = self._searchable[shelf, ready_made]
         for stat in stats:
             if match := re.search(rf"\b{stat} ?=? ?([0-9][0-9/]*)", text):
                 found = [pair for pair in found if self._searched(pair[1]).get(stat) == match[1]]
                 text = text.replace(match[0], "")
-        if stats and text.strip():
-            found = [(loose(" ".join([name, *self._searched(name).values()])), name) for _, name in found]
         for word in text.split():
             found = [pair for pair in found if word in pair[0]]
         return [name for _, name in found]

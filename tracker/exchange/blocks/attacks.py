@@ -17,7 +17,7 @@ from tracker.exchange.blocks.wording import (
 )
 
 _ROLL = re.compile(
-    r"(?P<reach>melee or ranged|melee|ranged) (?P<kind>weapon |spell )?attack(?: roll)?[:.]? ?"
+    r"(?:(?P<reach>melee or ranged|melee|ranged) |^)(?P<kind>weapon |spell |magical )?attack(?: roll)?[:.]? ?"
     r"(?P<bonus>[+-] ?\d\d?)(?!\w| ?\+| plus)(?: to hit)?(?P<aim>[^:]{0,200}?)"
     r"(?:\bhit: ?|\bone (?:target|creature)[,. ]{1,3}(?=\d))"
 )
@@ -42,9 +42,9 @@ def read_attack(text: str, *, magic_weapons: bool) -> Reading | None:
     fields = {"bonus": str(int(roll["bonus"].replace(" ", "")))}
     if parts := _take_hit_damage(words):
         fields["damage"] = " + ".join(parts)
-        if magic_weapons or roll["kind"] == "spell ":
+        if magic_weapons or roll["kind"] in ("spell ", "magical "):
             fields["tags"] = "magical"
-    if roll["reach"] == "ranged":
+    if roll["reach"] == "ranged" or (not roll["reach"] and "range" in roll["aim"] and "reach" not in roll["aim"]):
         fields["ranged"] = "yes"
     condition, rider = _take_effect(words) if not parts or words.take(_JOINT) else ({}, {})
     if not (parts or condition or rider):
