@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import cache
 
 from rules.analysis import odds, policy, tactics
+from rules.analysis.likeness import with_shared_sheets
 from rules.analysis.watched import TARGET
 from rules.combat import abilities, actions
 from rules.engine.moments import Strike
@@ -31,6 +32,7 @@ def enemies_of(fight: Fight, who: Combatant) -> list[Combatant]:
 def damage_per_round(fight: Fight, who: Combatant) -> float:
     """A reaction that `who` spends on one blow is not there for the next."""
     odds.require_figures(who)
+    fight = with_shared_sheets(fight)
     enemies = enemies_of(fight, who)
     if not enemies:
         raise NoOdds(f"{who.name} has no enemies on the field to judge gear by.")

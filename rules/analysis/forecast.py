@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from rules.analysis import tactics
+from rules.analysis.likeness import with_shared_sheets
 from rules.analysis.playout import MOST_ROUNDS, Playout
 from rules.engine.rules import rules_of
 from rules.errors import NoOdds, listed
@@ -97,7 +98,8 @@ def simulate(fight: Fight, seed: int, numbers: range, approach: Approach = HEADL
     """Each numbered fight has dice of its own, so the result does not depend on how the numbers are shared out."""
     tally, generator, fight = Tally(), Random(), fight.copy()
     fight.all_out = approach.all_out
-    options = {who.id: tactics.options_of(fight, who) for who in fight.combatants}
+    shared = with_shared_sheets(fight)
+    options = {who.id: tactics.options_of(shared, who) for who in shared.combatants}
     party = {who.id: (who, _lasting_tallies(fight, who)) for who in _on_the_field(fight) if _is_member(who)}
     for number in numbers:
         generator.seed((2 * abs(seed) + (seed < 0)) << 32 | number)

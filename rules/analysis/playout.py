@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 
-from rules.analysis import policy, tactics
+from rules.analysis import likeness, policy, tactics
 from rules.analysis.tactics import Options, TurnPart
 from rules.combat import abilities, turns
 from rules.engine.moments import M, N, Strike
@@ -67,6 +67,7 @@ class Playout:
         play = self._play
         if not play.fight.round:
             turns.start(play)
+        likeness.share_sheets(play.fight)
         if active := play.fight.find(play.fight.active):
             yield active
             turns.end_turn(play, active)

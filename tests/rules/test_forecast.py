@@ -3,6 +3,7 @@ import json
 import pytest
 
 from rules.analysis import forecast
+from rules.analysis.likeness import with_shared_sheets
 from rules.errors import NoOdds
 from tracker.fight import forecasting
 
@@ -169,3 +170,11 @@ def test_what_cannot_be_played_is_named(game, cli):
         "d20", "add A party hp=9; ability A Bless sure inflict=blessed; add Imp x2 hp=3 note=Turns invisible", name="f"
     )
     assert "Not played: Bless (A) · the note (Imp 1 and Imp 2)" in cli("simulate", "f", "--fights", 9)
+
+
+def test_sheets_that_differ_only_in_initiative_share_their_odds_and_keep_their_order(game):
+    fight = game("sophia", f"add A party hp=1 init=1 {SURE}1; add B hp=1 init=2 {SURE}1 note=x; add C hp=1 {SURE}2")
+    shared = {who.name: who.sheet for who in with_shared_sheets(fight.fight).combatants}
+    assert shared["A"] is shared["B"] is not shared["C"]
+    fight.play("remove C")
+    assert simulate(fight, 20).wins == 0
