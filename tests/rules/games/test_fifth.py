@@ -113,8 +113,8 @@ def test_the_petrified_resist_damage_and_poison(duel):
 
 
 def test_reduction_then_resistance_then_vulnerability(duel):
-    fight = duel("set Brute reduction=2 resist=fire vulnerable=fire; damage Brute 9 fire")
-    assert fight["Brute"]["hp"] == 50 - (9 - 2) // 2 * 2
+    fight = duel("set Brute reduction=3 resist=fire vulnerable=fire; damage Brute 10 fire")
+    assert fight["Brute"]["hp"] == 50 - (10 - 3) // 2 * 2
 
 
 def test_immunity_keeps_an_inflicted_condition_off_and_a_crowd_passes_over_it(duel):
