@@ -27,11 +27,15 @@ class Wounding(Trigger[Harm]):
 
     when, key, asked = When.HURT, "wounds", False
 
+    def applies(self, play: Play, owner: Combatant, moment: Harm) -> bool:
+        """Only in live play. No roll depends on Wounds, and odds would be worked out anew for each count of them."""
+        return play.events is not None
+
     def respond(self, play: Play, owner: Combatant, moment: Harm) -> Harm:
         before = owner.spent.get("wounds", 0)
         wounds = max(before, moment.total) + (moment.excess if owner.down and lingers(owner) else 0)
         if wounds > before:
             owner.spent = {**owner.spent, "wounds": wounds}
-        if owner.down and play.events is not None:
+        if owner.down:
             play.tell(events.Remark, f" is dying, with {wounds} Wounds" if lingers(owner) else " is dead", owner)
         return moment
