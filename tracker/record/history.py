@@ -87,6 +87,10 @@ class History:
         for index in reversed(range(self.position)):
             yield self.readable(self.line[index])
 
+    def numbered_newest_first(self) -> Iterator[tuple[int | None, Step]]:
+        """The steps in effect, with the numbers that the log shows."""
+        return zip(range(self.position, 0, -1), self.newest_first(), strict=True)
+
     def log_newest_first(self) -> Iterator[LogLine]:
         for step in self.newest_first():
             yield from reversed(step.log)
