@@ -212,8 +212,8 @@ def test_random_keys_at_any_size_meet_no_bug(ui, system):
         "ctrl+t",
         *["enter", "escape"] * 8,
     ]
-    for _ in range(1500):
-        screen.shell.key(random.choice(keys))
+    for _ in range(30):
+        screen.burst("".join(key if len(key) == 1 else f"<{key}>" for key in random.choices(keys, k=10)))
         assert "cannot be drawn" not in screen.text(*random.choice([(80, 24), (140, 45), (20, 5), (1, 1), (45, 13)]))
 
 

@@ -4,40 +4,50 @@ import asyncio
 import gc
 import os
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING, cast
 
 from rich.console import RenderableType
 from textual import events
+from textual.actions import ActionParseResult
 from textual.app import App, ComposeResult
+from textual.dom import DOMNode
+from textual.filter import LineFilter, NoColor
 
 from tracker.storage.folder import Folder
 from tracker.ui import terminal_input
 from tracker.ui.canvas import Canvas
-from tracker.ui.key_names import key_name
-from tracker.ui.shell import Screen, Shell
-from tracker.ui.stylesheet import Stylesheet
+from tracker.ui.key_names import as_event, key_name
+from tracker.ui.key_queue import KeyQueue
+from tracker.ui.shell import Layer, Screen, Shell
+
+if TYPE_CHECKING:
+    from tracker.ui.dialogs.base import Dialog
 
 _AFTER_PAINT = 0.02
+_IN_ORDER = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 
 
-def list_of_fights(shell: Shell) -> Screen:
+def list_of_fights(shell: Shell) -> Layer:
     from tracker.ui.screens.fights import FightsScreen  # not needed to open a fight
 
     return FightsScreen(shell)
 
 
 class Turnkeeper(App[None], inherit_bindings=False):
-    ENABLE_COMMAND_PALETTE = False  # Textual's own loses keys typed ahead
+    ENABLE_COMMAND_PALETTE = False  # Textual's own searches in the background, so Enter typed ahead picks wrongly
     AUTO_FOCUS = None
     TITLE = "Turnkeeper"
 
     def __init__(self, folder: Folder) -> None:
         super().__init__()
+        self.animation_level = "none"
         self._events: asyncio.AbstractEventLoop | None = None
-        self.shell = Shell(folder, list_of_fights, self._repaint_from_any_thread)
+        self.shell = Shell(folder, list_of_fights, self._repaint_from_any_thread, colored=not self.no_color)
+        self.keys = KeyQueue(self, self._dialogs_in_theme, self._deliver, self._settled)  # type: ignore[arg-type]
         self._canvas = Canvas()
         terminal_input.install()
-        self._stylesheets: dict[str, Stylesheet] = {}
         self._stale = False
 
     def compose(self) -> ComposeResult:
@@ -48,32 +58,93 @@ class Turnkeeper(App[None], inherit_bindings=False):
         self._events = asyncio.get_running_loop()
         self._events.call_later(_AFTER_PAINT, self._tick)
         self._events.call_later(_AFTER_PAINT, self.shell.worker.begin)
+        self.run_worker(self.keys.run())
         sys.setswitchinterval(0.0002)  # how long the background thread can keep a key waiting
         gc.freeze()
         gc.enable()
 
+    def _dialogs(self) -> list["Dialog"]:
+        layers = self.shell.screens
+        if not layers or isinstance(layers[-1], Screen):
+            return []
+        return [cast("Dialog", each) for each in layers if not isinstance(each, Screen)]
+
+    def _dialogs_in_theme(self) -> list["Dialog"]:
+        """The canvas has no use for Textual's theme, which is slow to set."""
+        if dialogs := self._dialogs():
+            self.theme = self.shell.theme
+        return dialogs
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """Under NO_COLOR, Textual would still paint in greys."""
+        return [NoColor()] if self.no_color else list(super().get_line_filters())
+
     async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+            self._stale |= isinstance(event, events.Resize)
+        elif not self.keys.is_busy and not self._dialogs():
+            self._to_canvas(event)
+            if self._dialogs():
+                self.keys.wake()
+            elif self._stale and not self.message_queue_size:  # a burst of keys is painted once
+                self._paint()
+        elif isinstance(event, _IN_ORDER):
+            self.keys.put(event)
+        elif len(self.screen_stack) > 1:
+            await super().on_event(event)
+
+    def _to_canvas(self, event: events.Event) -> None:
         shell = self.shell
-        if isinstance(event, events.Key):
-            key = key_name(event, shell.keymap.actions)
-            if key is None:
-                return
+        if isinstance(event, events.Key) and (key := key_name(event, shell.keymap.actions)):
             shell.key(key)
         elif isinstance(event, events.Paste):
             shell.paste(event.text)
         elif isinstance(event, events.MouseDown) and event.button == 1:
             shell.click(event.x, event.y)
-        elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp) and shell.screens:
-            shell.guarded(lambda: shell.screens[-1].wheel(event.y, isinstance(event, events.MouseScrollDown)))
-        elif not isinstance(event, events.InputEvent):
-            await super().on_event(event)
-            if not isinstance(event, events.Resize):
-                return
+        elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
+            shell.wheel(event.y, isinstance(event, events.MouseScrollDown))
         else:
             return
         self._stale = True
-        if not self.message_queue_size:  # a burst of keys is painted once
-            self._paint()
+
+    async def _deliver(self, event: events.Event) -> None:
+        shell, dialogs = self.shell, self._dialogs()
+        if not dialogs:
+            self._to_canvas(event)
+        elif isinstance(event, events.Key):
+            await self._key_to_dialog(event)
+        elif isinstance(event, events.Paste):
+            shell.note_input()
+            if shell.guarded(lambda: dialogs[-1].take_paste(event.text)) is False:
+                await super().on_event(event)
+        else:
+            if isinstance(event, events.MouseDown):
+                shell.note_input()
+            await super().on_event(event)
+
+    async def _key_to_dialog(self, event: events.Key) -> None:
+        if not (typed := key_name(event, ())):
+            return
+        key, *later = self.shell.keys_meant(typed)
+        self.keys.put_first(*map(as_event, later))
+        self.shell.note_input()
+        if key == "ctrl+q":
+            self.shell.guarded(self.shell.quit)
+        else:
+            await super().on_event(event if event.character == key else as_event(key))
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        try:
+            return await super().run_action(action, default_namespace, namespaces)
+        except Exception as error:
+            self.shell.report(error)
+            return True
 
     def panic(self, *renderables: RenderableType) -> None:
         self._return_code = 1  # Textual leaves it unset when its input thread crashes
@@ -83,17 +154,27 @@ class Turnkeeper(App[None], inherit_bindings=False):
         if self._stale:
             self._paint()
 
+    def _settled(self) -> None:
+        if dialogs := self._dialogs():
+            self.shell.guarded(dialogs[-1].update_frame)
+            self._begin_work_soon()
+        else:
+            self._paint()
+
     def _paint(self) -> None:
         self._stale = False
         shell, (width, height) = self.shell, self.size
         if not shell.screens:
             self.exit()
-            return
-        if shell.theme not in self._stylesheets:
-            self._stylesheets[shell.theme] = Stylesheet(shell.theme, colored=not self.no_color)
-        self._canvas.show(shell.draw(width, height), self._stylesheets[shell.theme], width, height)
-        if self._events and shell.worker.has_work:
-            self._events.call_later(_AFTER_PAINT, shell.worker.begin)
+        elif not self._dialogs():
+            self._canvas.show(shell.draw(width, height), shell.stylesheet, width, height)
+            self._begin_work_soon()
+        if self._dialogs() or len(self._screen_stack) > 1:
+            self.keys.wake()
+
+    def _begin_work_soon(self) -> None:
+        if self._events and self.shell.worker.has_work:
+            self._events.call_later(_AFTER_PAINT, self.shell.worker.begin)
 
     def _repaint_from_any_thread(self) -> None:
         if self._events:
@@ -105,7 +186,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
         if not self.is_headless and not os.isatty(0):  # the terminal has gone: let go of the fight
             shell.close_all()
             os._exit(0)
-        for screen in shell.screens:
-            shell.guarded(lambda screen=screen: screen.tick() and self.call_later(self._paint))  # type: ignore[misc]
+        if any([shell.guarded(screen.tick) for screen in shell.screens]):  # noqa: C419 - every one ticks
+            self.call_later(self._paint)
         if shell.screens and self._events:
             self._events.call_later(min(screen.tick_seconds for screen in shell.screens), self._tick)

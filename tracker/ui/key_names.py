@@ -18,6 +18,8 @@ _SAME_KEYS = {
     "ctrl+i": "tab",
     "ctrl+left_square_bracket": "escape",
 }
+_WORD_KEYS = {"alt+b": "ctrl+left", "alt+f": "ctrl+right", "alt+left": "ctrl+left", "alt+right": "ctrl+right"}
+_WORD_KEYS |= {"alt+backspace": "ctrl+w", "ctrl+backspace": "ctrl+w", " ": "space"}
 
 
 def key_name(event: Key, bound: Container[str]) -> str | None:
@@ -38,3 +40,8 @@ def key_name(event: Key, bound: Container[str]) -> str | None:
     if name == "space":
         return " "
     return _KEYPAD.get(name) or _SAME_KEYS.get(name, name)
+
+
+def as_event(key: str) -> Key:
+    """For Textual's widgets, whose keys for words are those with Ctrl."""
+    return Key(_WORD_KEYS.get(key, key), key if len(key) == 1 else None)

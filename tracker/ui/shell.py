@@ -1,11 +1,12 @@
 """The stack of screens, and what they share.
 
-Screens are plain objects and keys reach them one at a time, in order. Nothing waits for a focus or a mount, so a key
-typed ahead always lands where it would have if it were typed slowly.
+The lowest is drawn on the canvas and gets each key at once. Those above it are dialogs of Textual's own widgets, which
+the app opens and closes to match the stack.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import TypeVar
 
 from tracker.files.faults import explain
 from tracker.storage.folder import Folder
@@ -13,34 +14,22 @@ from tracker.storage.settings import FILE_NAME, Settings, load_settings
 from tracker.ui.background import Worker
 from tracker.ui.keymap import Keymap, key_of
 from tracker.ui.lines import Line, key_under, paragraphs
-from tracker.ui.stylesheet import THEMES, theme_named
+from tracker.ui.stylesheet import THEMES, Stylesheet, stylesheet, theme_named
+
+_Result = TypeVar("_Result")
 
 
-class Screen(ABC):
+class Layer:
+    """Anything on the stack."""
+
     tick_seconds = 1.0
 
     def __init__(self, shell: "Shell") -> None:
         self.shell = shell
 
-    @abstractmethod
-    def draw(self, width: int, height: int) -> list[Line]: ...
-
-    @abstractmethod
-    def key(self, key: str) -> None:
-        """A printable character, or Textual's name for another key. A `Refusal` becomes the shell's notice."""
-
     def is_typing(self) -> bool:
         """False if no text can be edited now."""
         return True
-
-    def paste(self, text: str) -> None:
-        return
-
-    def click(self, x: int, y: int) -> None:
-        return
-
-    def wheel(self, y: int, down: bool) -> None:
-        self.key("down" if down else "up")
 
     def tick(self) -> bool:
         """True if there is something new to draw."""
@@ -57,16 +46,37 @@ class Screen(ABC):
         return False
 
 
+class Screen(Layer, ABC):
+    """One that is drawn on the canvas."""
+
+    @abstractmethod
+    def draw(self, width: int, height: int) -> list[Line]: ...
+
+    @abstractmethod
+    def key(self, key: str) -> None:
+        """A printable character, or Textual's name for another key. A `Refusal` becomes the shell's notice."""
+
+    def paste(self, text: str) -> None:
+        return
+
+    def click(self, x: int, y: int) -> None:
+        return
+
+    def wheel(self, y: int, down: bool) -> None:
+        self.key("down" if down else "up")
+
+
 class Shell:
     def __init__(
-        self, folder: Folder, home: Callable[["Shell"], Screen], repaint: Callable[[], None] = lambda: None
+        self, folder: Folder, home: Callable[["Shell"], Layer], repaint: Callable[[], None], colored: bool = True
     ) -> None:
         self.folder, self.repaint = folder, repaint  # `repaint` may be called from any thread
         self.home = home  # makes the list of fights
-        self.screens: list[Screen] = []
+        self.screens: list[Layer] = []
         self.worker = Worker(repaint)
         self.notice, self.notice_style = "", ""
         self.theme, self.keymap = Settings().theme, Keymap({})
+        self._colored = colored
         self._inputs = 0  # keys, pastes and clicks so far
         self._last_request = ("", 0)
         self._drawn: list[Line] = []
@@ -76,6 +86,10 @@ class Shell:
         settings = load_settings(self.folder.path)
         self.keymap = Keymap(settings.keys)
         self.theme = theme_named(settings.theme)
+
+    @property
+    def stylesheet(self) -> Stylesheet:
+        return stylesheet(self.theme, self._colored)
 
     def next_theme(self) -> None:
         self.theme = THEMES[(THEMES.index(self.theme) + 1) % len(THEMES)]
@@ -88,46 +102,59 @@ class Shell:
     def notice_lines(self, width: int, most: int = 4) -> list[Line]:
         return paragraphs(self.notice, width, self.notice_style)[:most] if self.notice else []
 
-    def guarded(self, act: Callable[[], object]) -> None:
+    def guarded(self, act: Callable[[], _Result]) -> _Result | None:
         """Neither bad input nor a bug ends the app."""
         try:
-            act()
+            return act()
         except Exception as error:
-            self.say(f"✗ {explain(self.folder.path, error)}", "bad")
+            self.report(error)
+            return None
 
-    def key(self, key: str) -> None:
-        if key.startswith("escape+"):
-            self._escape_or_alt(key.removeprefix("escape+"))
-            return
+    def report(self, error: Exception) -> None:
+        self.say(f"✗ {explain(self.folder.path, error)}", "bad")
+        self.repaint()
+
+    def note_input(self) -> None:
         self.notice = ""
         self._inputs += 1
-        if self.screens:
-            self.guarded(self.quit if key == "ctrl+q" else lambda: self.screens[-1].key(key))
 
-    def _escape_or_alt(self, key: str) -> None:
-        """The terminal sent what may be Esc and then the key, or the key with Alt, which only edits text."""
-        if self.screens and self.screens[-1].is_typing():
-            self.key(f"alt+{key}")
-        else:
-            self.key("escape")
-            self.key(key)
+    def keys_meant(self, key: str) -> list[str]:
+        """The terminal may send alike Esc and then a key, and the key with Alt, which only edits text."""
+        if not key.startswith("escape+"):
+            return [key]
+        key = key.removeprefix("escape+")
+        return [f"alt+{key}"] if self.screens and self.screens[-1].is_typing() else ["escape", key]
+
+    def _to_canvas(self, act: Callable[[Screen], None]) -> None:
+        if self.screens and isinstance(top := self.screens[-1], Screen):
+            self.guarded(lambda: act(top))
+
+    def key(self, key: str) -> None:
+        key, *later = self.keys_meant(key)
+        self.note_input()
+        self._to_canvas(lambda top: self.quit() if key == "ctrl+q" else top.key(key))
+        for each in later:
+            self.key(each)
 
     def paste(self, text: str) -> None:
-        self._inputs += 1
-        if self.screens:
-            self.guarded(lambda: self.screens[-1].paste(text))
+        self.note_input()
+        self._to_canvas(lambda top: top.paste(text))
 
     def click(self, x: int, y: int) -> None:
         """On a hint, it presses that key."""
         if label := key_under(self._drawn[y] if y < len(self._drawn) else (), x):
             self.key(key_of(label))
-        elif self.screens:
-            self._inputs += 1
-            self.guarded(lambda: self.screens[-1].click(x, y))
+        else:
+            self.note_input()
+            self._to_canvas(lambda top: top.click(x, y))
+
+    def wheel(self, y: int, down: bool) -> None:
+        self._to_canvas(lambda top: top.wheel(y, down))
 
     def draw(self, width: int, height: int) -> list[Line]:
         try:
-            self._drawn = self.screens[-1].draw(width, height) if self.screens else []
+            top = self.screens[-1] if self.screens else None
+            self._drawn = top.draw(width, height) if isinstance(top, Screen) else []
             return self._drawn
         except Exception as error:
             cause = explain(self.folder.path, error)
@@ -135,11 +162,13 @@ class Shell:
                 f"This cannot be drawn. {cause} The keys still work: try Esc, or u to undo.", width, "bad"
             )
 
-    def push(self, screen: Screen) -> None:
+    def push(self, screen: Layer) -> None:
         self.screens.append(screen)
+        self.repaint()
 
     def pop(self) -> None:
         self.screens.pop().close()
+        self.repaint()
 
     def asked_twice(self, request: str) -> bool:
         """True if the key before this one made the same request."""

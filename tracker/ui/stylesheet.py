@@ -1,5 +1,7 @@
 """The look of each style name, from a Textual theme."""
 
+from functools import cache
+
 from rich.style import Style
 from textual.color import Color
 from textual.theme import BUILTIN_THEMES
@@ -35,6 +37,9 @@ class Stylesheet:
             styles = [self._named[name] for name in ("base", *names.split()) if name in self._named]
             self._combined[names] = Style.combine([Style(), *styles])
         return self._combined[names]
+
+
+stylesheet = cache(Stylesheet)
 
 
 def _colors(theme: str) -> dict[str, Style]:

@@ -176,7 +176,7 @@ class FightScreen(Screen):
         self.prompt = Prompt(question, self.fight.dice, self.shell.worker) if question else None
 
     def _page(self, title: str, text: str) -> None:
-        from tracker.ui.screens.pager import Pager
+        from tracker.ui.dialogs.pager import Pager
 
         self.shell.push(Pager(self.shell, title, text))
 

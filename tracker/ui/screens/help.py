@@ -3,8 +3,8 @@
 from rules.model.fields import Fields, written
 from rules.model.game import Game
 from tracker.commands.table import commands
+from tracker.ui.dialogs.pager import Pager
 from tracker.ui.keymap import ACTIONS
-from tracker.ui.screens.pager import Pager
 from tracker.ui.shell import Shell
 
 _BASICS = """\

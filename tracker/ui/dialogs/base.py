@@ -1,0 +1,108 @@
+"""What all dialogs share: a title above, a notice and the keys below, and errors that never end the app.
+
+Textual reads a plain string as markup, so whatever a user wrote goes into a widget as `Content` or `Text`.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.events import Key
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Static
+
+from tracker.ui import lines
+from tracker.ui.keymap import key_of
+from tracker.ui.lines import Line
+from tracker.ui.shell import Layer, Shell
+
+Hints = tuple[tuple[str, str], ...]  # keys, with what they do
+
+
+class Dialog(Screen[None], Layer):
+    """Opened with `shell.push` and closed with `shell.pop`. A `Refusal` in a handler becomes the notice."""
+
+    DEFAULT_CSS = """
+    Dialog {
+        & > #heading, & > #hints { height: 1; link-style: none; link-style-hover: none; }
+        & > #notice { height: auto; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "back", show=False)]
+    ALLOW_SELECT = False
+
+    def __init__(self, shell: Shell) -> None:
+        Screen.__init__(self)
+        Layer.__init__(self, shell)
+        self._heading_row, self._notice_rows, self._hints_row = (
+            Static(id=name) for name in ("heading", "notice", "hints")
+        )
+        self._framed_with: tuple[object, ...] = (None, None, None)
+
+    def heading(self) -> tuple[str, str]:
+        """For the left and the right of the top row."""
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def hints(self) -> Hints:
+        return (("Esc", "back"),)
+
+    def take_paste(self, text: str) -> bool:
+        """True if the dialog has dealt with it; otherwise the focused widget gets it."""
+        return False
+
+    def compose(self) -> ComposeResult:
+        self.update_frame()
+        yield self._heading_row
+        yield from self.body()
+        yield self._notice_rows
+        yield self._hints_row
+
+    def update_frame(self) -> None:
+        """The app calls this after each key, and at `shell.repaint`."""
+        width, shell = self.app.size.width, self.shell
+        left, right = self.heading()
+        heading = lines.header(left, lines.plain(f"{right} ", "dim"), width)
+        notice, hints = shell.notice_lines(width), lines.footer(self.hints(), width)
+        if heading != self._framed_with[0]:
+            self._heading_row.update(self.text_of([heading]), layout=False)
+        if notice != self._framed_with[1]:
+            self._notice_rows.update(self.text_of(notice))
+        if hints != self._framed_with[2]:
+            self._hints_row.update(self._clickable(hints), layout=False)
+        self._framed_with = heading, notice, hints
+
+    def text_of(self, rows: Iterable[Line]) -> Text:
+        """Lines as the fight screen draws them, for a `Static`."""
+        styles = self.shell.stylesheet
+        texts = (Text.assemble(*((text, styles[names]) for text, names in row)) for row in rows)
+        return Text("\n", no_wrap=True, overflow="ellipsis").join(texts)
+
+    def _clickable(self, hints: Sequence[lines.Span]) -> Text:
+        text, start = self.text_of([tuple(hints)]), 0
+        for (label, names), (meaning, _) in pairwise(hints):
+            if "hint" in names.split():
+                press = Style(meta={"@click": ("screen.press", (key_of(label.strip()),))})
+                text.stylize(press, start, start + len(label) + len(meaning))
+            start += len(label)
+        return text
+
+    def action_press(self, key: str) -> None:
+        self.app.post_message(Key(key, key if len(key) == 1 else None))
+
+    def action_back(self) -> None:
+        self.shell.pop()
+
+    async def _dispatch_message(self, message: Message) -> None:
+        """Textual has no public place to catch what a handler raises."""
+        try:
+            await super()._dispatch_message(message)
+        except Exception as error:
+            self.shell.report(error)
