@@ -11,6 +11,8 @@ LONGEST_NAME = 60
 LONGEST_NOTE = 10_000
 # Terminals obey these instead of showing them, and lone surrogates cannot be saved.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("i", "us"))
+_VOWEL_SOUND = re.compile("[aeio]|u(?!ni|s[aeiu]|ti)|hon|hour")
 
 
 def clean(text: str, longest: int = LONGEST_NOTE) -> str:
@@ -52,6 +54,17 @@ def loose(name: str) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 round`, `2 rounds`."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def singulars(plural: str) -> list[str]:
+    """What a name in lower case could be the plural of: `wolves`, `swarms of rats`."""
+    head, of, tail = plural.partition(" of ")
+    return [head.removesuffix(end) + stem + of + tail for end, stem in _PLURAL_ENDINGS if head.endswith(end)]
+
+
+def with_article(words: str) -> str:
+    """`a dex save`, `an int save`."""
+    return f"{'an' if _VOWEL_SOUND.match(loose(words)) else 'a'} {words}"
 
 
 def one_slip_apart(one: str, other: str) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.combat import actions, damage, saves, sheets
 from rules.engine.moments import Edge
 from rules.engine.play import Play
-from rules.errors import Refusal, quoted
+from rules.errors import Refusal, listed, quoted
 from rules.model.abilities import LONE_SAVE, Ability
 from rules.model.damage import COMMON_TYPES, parse_damage
 from rules.model.encounter import Combatant, Fight, nobody
@@ -17,7 +17,7 @@ from rules.model.fields import Fields, Values, by_name, changed, flag
 from rules.model.game import Game
 from rules.model.profile import profile
 from rules.numbers import parse_whole
-from rules.text import clean_name, fold
+from rules.text import clean_name, fold, loose
 from tracker.commands.orders import Ids, OnSome, named, only
 from tracker.language.command import Command
 from tracker.language.lookup import EXACT, Scope, pick
@@ -27,7 +27,7 @@ from tracker.language.words import Word, joined
 
 _EDGE_FLAGS = by_name(flag("adv", "the better of two rolls"), flag("dis", "the worse of two"))
 _REACTION = by_name(flag("reaction", "also pays one of its user's reactions"))
-_EDGE_PHRASE = Phrase(r"(?:with|at) (adv|dis)(?:antage|advantage)?", r"\1")
+_EDGE_PHRASE = Phrase(r"(?:with |at )?(adv|dis)(?:antage|advantage)?", r"\1")
 _SAVE_PHRASES = (
     _EDGE_PHRASE,
     Phrase(r"dc[ =]([0-9]+)", r"\1"),
@@ -164,6 +164,10 @@ class _Abilities(Slot):
     def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
         known, text = _users_abilities(scope, args), joined(words)
         typed = [text] if fold(text) in map(fold, known) else [each.strip() for each in text.split(",")]
+        for each in typed:
+            if known and not any(loose(name).startswith(loose(each)) for name in known):
+                theirs, form = listed(dict.fromkeys(known), "and", 16), f"attack WHO with {known[0]}"
+                raise Refusal(f"{quoted(each)} is not one of their abilities ({theirs}); type {form} or the like.")
         picked = [pick(each, known, "one of their abilities") for each in typed]
         return [name for name, _ in picked], min(rank for _, rank in picked)
 

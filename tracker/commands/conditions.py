@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rules.combat import conditions, timers
+from rules.engine import events
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.errors import Refusal
@@ -13,7 +14,7 @@ from rules.model.entries import Entry
 from rules.model.fields import Field, Kind, by_name, changed, choice
 from rules.model.game import Game
 from rules.numbers import NUMBER
-from rules.text import clean_name, fold
+from rules.text import clean_name, fold, one_slip_apart
 from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, OnSome, Plain, one_named, only
 from tracker.language.command import Command
@@ -69,6 +70,14 @@ def _condition(play: Play, order: Impose) -> None:
         if rules_of(fight).is_immune(who, entry.name):
             play.forbid(f"{who.name} cannot be {entry.name}")
         conditions.impose(play, who, entry, _timer(fight, who, order), source.id if source else None)
+    if not entry.fields and not conditions.definition(fight, entry.name) and (meant := _near(fight.game, entry.name)):
+        play.tell(events.Remark, f"{entry.name} is only a label; the condition with rules is {meant}", kind="warning")
+
+
+def _near(game: Game, name: str) -> str | None:
+    """The game's own condition, for `poison`, `paralyze` or a slip."""
+    forms = (f"{name}d", f"{name}ed", f"{name}{name[-1]}ed", f"{name}ened", f"{name.removesuffix('e')}ing")
+    return next((each.name for each in game.effects if each.name in forms or one_slip_apart(name, each.name)), None)
 
 
 def _clear(play: Play, order: Clear) -> None:

@@ -1,6 +1,5 @@
 """The parts of commands that reach outside the fight: the library, other fights and files."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,14 +11,13 @@ from rules.model.abilities import rolls_to_hit, still_fitting
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
 from rules.text import fold, printable
+from tracker.commands import headcount
 from tracker.commands.orders import named
 from tracker.files.paths import user_path
 from tracker.language.lookup import EXACT, Scope, pick
 from tracker.language.slots import Args, Reading, Who
 from tracker.language.words import Word, joined
 from tracker.record.documents import COMBATANT, ENTRY
-
-_COUNT_FIRST = re.compile(r"[x×]?([0-9]+)[x×]? (.+)")
 
 _NOT_FIGURES = {"note", "init", "auto", "summoner", "lasts", "side", "party", "foe", "hidden", "bench", "group"}
 
@@ -28,6 +26,8 @@ def look_in_library(scope: Scope, args: Args) -> None:
     """A line with figures of its own takes nothing from a ready-made creature, unless it asks with `like`."""
     library, fields, is_quoted = scope.library, args["fields"], args.pop("name_quoted", False)
     like = fields.pop("like", None) if "like" not in scope.fight.game.stats | scope.fight.game.ability_fields else None
+    if not is_quoted:
+        headcount.take_from_name(scope, args, has_figures=bool(like) or gives_figures(fields))
     name = pick(like, library.creature_names(), "in the library")[0] if like else args["name"]
     game = scope.fight.game
     if not like and not library.has("creatures", name) and (table := game.stand_in(fields)):
@@ -40,10 +40,6 @@ def look_in_library(scope: Scope, args: Args) -> None:
             args["remark"] = "" if like else f"{kept.name} is {game.stock_origin}"
     elif fold(name) in library.ready_made.names:
         args["remark"] = f"This has only the figures typed; to start from the ready-made one, add like={name}"
-    elif (counted := _COUNT_FIRST.fullmatch(args["name"])) and not is_quoted:
-        raise Refusal(
-            f"For {counted[1]} of them type: add {counted[2]} x{counted[1]}; if that is all a name, quote it."
-        )
     elif scope.library.fault:
         args["warning"] = scope.library.fault
 

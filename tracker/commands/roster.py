@@ -19,6 +19,7 @@ from tracker.commands import outside
 from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, Plain, on_all, one_named, only
 from tracker.language.command import Command
+from tracker.language.phrases import Phrase
 from tracker.language.slots import NewName, Text, Who
 from tracker.record.documents import ITEM
 
@@ -90,6 +91,9 @@ def recruit(play: Play, order: Add) -> roster.Recruit:
         raise Refusal("lasts makes no sense without a summoner; add summoner=WHO, or leave lasts out.")
     if summoning.get("summoner") and values.get("init") is not None:
         raise Refusal("One who is summoned goes right after the summoner; leave init out, and use move afterwards.")
+    summoner = one_named(play.fight, summoning, "summoner")
+    if summoner and summoner.marker:
+        raise Refusal(f"{summoner.name} is a marker, which cannot summon; name a creature, or leave summoner out.")
     stats, gear = stats_and_gear(game, values)
     return roster.Recruit(
         clean_name(order.name),
@@ -103,7 +107,7 @@ def recruit(play: Play, order: Add) -> roster.Recruit:
         benched=bool(values.get("bench")),
         marker=bool(values.get("marker")),
         group=bool(values.get("group")),
-        summoner=one_named(play.fight, summoning, "summoner"),
+        summoner=summoner,
         lasts=summoning.get("lasts"),
     )
 
@@ -126,6 +130,13 @@ def _bring(play: Play, order: Bring) -> None:
         play.tell(events.Remark, order.warning, kind="warning")
 
 
+def _add_phrases(game: Game) -> tuple[Phrase, ...]:
+    phrases = [Phrase("as (?:an? )?(?:pc|player|ally)", "party"), Phrase("-n ([0-9]+)", r"x\1")]
+    if "level" in game.stats and "class" in game.stats and (classes := "|".join(game.stats["class"].choices)):
+        phrases.append(Phrase(f"(?:level|lvl) ([0-9]+) ({classes})", r"level=\1 class=\2"))
+    return tuple(phrases)
+
+
 def commands(game: Game) -> list[Command]:
     kept = Text("name", "a name", suggest=lambda scope, start: scope.library.creature_names(start))
     first_attack = _first_attack_fields(game)
@@ -138,6 +149,7 @@ def commands(game: Game) -> list[Command]:
             (kept,),
             game.stats | ADD_FLAGS | by_name(SIDE, ATTACK_NAME) | first_attack | _rarer_fields(game),
             patterns={"count": re.compile(r"[x×]([0-9]+)")},
+            phrases=_add_phrases(game),
             prepare=outside.look_in_library,
             late_flags=tuple(first_attack),
         ),

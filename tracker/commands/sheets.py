@@ -22,6 +22,7 @@ from tracker.commands.orders import Named, OnSome, Plain
 from tracker.commands.roster import SIDE, stats_and_gear
 from tracker.language.command import Command
 from tracker.language.lookup import Scope
+from tracker.language.phrases import Phrase
 from tracker.language.slots import Args, Count, Gear, Names, NewName, OneOf, Text, Who
 from tracker.views import describing
 
@@ -153,6 +154,7 @@ def commands(game: Game) -> list[Command]:
             _set,
             (Who(),),
             game.stats | by_name(SIDE, Field("name", Kind.TEXT, "another name")),
+            phrases=(Phrase(r"hp=\+([0-9]+)", r"hp is the whole figure; type hp=\1, or heal WHO \1.", refused=True),),
         ),
         Command(
             "weapon WHO NAME [field=value…]",

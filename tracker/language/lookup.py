@@ -18,13 +18,15 @@ from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item
 from rules.model.fields import Field, Kind
 from rules.model.profile import profile
-from rules.text import LONGEST_NAME, fold, loose
+from rules.text import LONGEST_NAME, fold, loose, singulars
 from tracker.language.words import Word, joined
 from tracker.record.documents import ITEM
 from tracker.storage.folder import Folder
 from tracker.storage.library import Library
 
 GROUPS = ("party", "foes", "all")
+_GROUP_WORDS = {"everyone": "all", "players": "party", "pcs": "party", "enemies": "foes", "monsters": "foes"}
+_ARTICLE = re.compile(r"^(?:all )?(?:the |and )?")
 EXACT, SHORTENED = 2, 1
 _MOST_FROM_LIBRARY = 100
 _NUMBERS = re.compile(r"(.*?\D)\s*([0-9]{1,6})(?:-([0-9]{1,6}))?")
@@ -150,7 +152,21 @@ class Scope:
         pattern = wanted.replace("[", "[[]")
         if "*" in wanted and (fitting := [who for who in everyone if fnmatchcase(loose(who.name), pattern)]):
             return fitting, SHORTENED, True
+        if not is_quoted and (spoken := self._as_spoken(wanted)):
+            return spoken
         raise _Unknown(partial(self._nobody_called, text))
+
+    def _as_spoken(self, wanted: str) -> tuple[list[Combatant], int, bool] | None:
+        """`goblins`, `the orc`, `everyone`, `Ana and Bob`."""
+        if families := singulars(wanted):
+            kin = (who for who in self.fight.combatants if loose(who.name).startswith(tuple(families)))
+            if copies := [who for who in kin if loose(split_number(who.name)[0]) in families]:
+                return copies, SHORTENED, True
+        names = [_GROUP_WORDS.get(name, name) for name in _ARTICLE.sub("", wanted).split(" and ")]
+        if names == [wanted]:
+            return None
+        parts = [self._part(name, False) for name in names]
+        return [who for found, _, _ in parts for who in found], SHORTENED, any(is_group for _, _, is_group in parts)
 
     def _nobody_called(self, text: str) -> str:
         close = [self.by_name[name].name for name in get_close_matches(fold(text)[:LONGEST_NAME], self.by_name)]

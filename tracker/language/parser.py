@@ -9,12 +9,15 @@ from rules.errors import Refusal, listed, quoted
 from rules.model.fields import Field, Kind
 from rules.numbers import NUMBER
 from rules.text import clean, fold
+from tracker.language import sayings
 from tracker.language.command import Command, Commands, Parsed
 from tracker.language.lookup import EXACT, Ambiguous, Scope
+from tracker.language.matching import Matcher
 from tracker.language.segments import Segments, sort_words
 from tracker.language.slots import Args, Count, NewName, Slot, Who
 from tracker.language.words import LONGEST_LINE, Word, joined, quote, split
 
+_MOST_REWORDINGS = 3  # `init cast Fireball at Orc` takes so many
 _COUNTED = ("adv", "dis")  # a game may give a meaning to two of them
 
 
@@ -39,8 +42,39 @@ def find_command(scope: Scope, table: Commands, verb: str) -> Command:
 
 def parse(scope: Scope, table: Commands, line: str) -> Parsed:
     """The arguments still need their command's `prepare`."""
-    first, *words = split(line) or [Word("", 0)]
+    words = split(line) or [Word("", 0)]
     tidy = clean(line, LONGEST_LINE)
+    if words[0].keyword.startswith(("!", "/")):  # as a chat bot is addressed
+        words[0] = words[0]._replace(text=words[0].text[1:])
+    return _understand(scope, table, tidy, words, _MOST_REWORDINGS)
+
+
+def _understand(scope: Scope, table: Commands, tidy: str, words: Sequence[Word], rewordings: int) -> Parsed:
+    """As it stands, or else as one of the sayings."""
+    if not rewordings:
+        return _read(scope, table, tidy, words)
+    matcher = Matcher(scope, words)
+    for saying, meaning in matcher.fitting(sayings.MISREAD):
+        if saying.refused:
+            raise Refusal(meaning)
+        return _read(scope, table, tidy, split(meaning))
+    try:
+        return _read(scope, table, tidy, words)
+    except Refusal as refusal:
+        refusals = [refusal]
+    sentences = () if words[0].keyword in table else sayings.SENTENCES
+    for saying, meaning in matcher.fitting((*sayings.OTHERWISE, *sentences)):
+        if saying.refused:
+            raise Refusal(meaning)
+        try:
+            return _understand(scope, table, tidy, split(meaning), rewordings - 1)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[:2][-1]  # that of the first saying, if one fitted
+
+
+def _read(scope: Scope, table: Commands, tidy: str, line: Sequence[Word]) -> Parsed:
+    first, *words = line
     command = find_command(scope, table, first.key or first.text)
     if first.key:
         raise Refusal(f"Put a space after the command; type {command.usage}.")

@@ -19,8 +19,9 @@ class Phrase(NamedTuple):
 
 
 def reworded(words: Sequence[Word], phrases: Sequence[Phrase], names: Callable[[], Container[str]]) -> list[Word]:
-    """Quoted words stay as they are, and so do those of a known name."""
-    result = list(words)
+    """Quoted words stay as they are, and so do those of a known name or a note."""
+    note = next((index for index, word in enumerate(words) if word.key.lower() in ("note", "text")), len(words))
+    result = list(words[:note])
     for phrase in phrases:
         for start in reversed(range(len(result))):
             for end in range(min(len(result), start + _LONGEST), start, -1):
@@ -31,7 +32,7 @@ def reworded(words: Sequence[Word], phrases: Sequence[Phrase], names: Callable[[
                         raise Refusal(meaning)
                     result[start:end] = [word._replace(start=result[start].start) for word in split(meaning)]
                     break
-    return result
+    return [*result, *words[note:]]
 
 
 def _as_typed(word: Word) -> str:

@@ -7,9 +7,10 @@ from difflib import get_close_matches
 from functools import cache
 
 from rules.errors import Refusal, listed, quoted
-from rules.model.fields import FIGURE_KINDS, Field, Kind
+from rules.model.fields import Field, Kind
 from rules.numbers import parse_whole
 from rules.text import fold, one_slip_apart
+from tracker.language import bare_stats
 from tracker.language.command import Command
 from tracker.language.lookup import Scope
 from tracker.language.phrases import reworded
@@ -23,7 +24,6 @@ _JOINTS = {
     Kind.SAVES: (",", ":", "+", "-"),
     **dict.fromkeys((Kind.DICE, Kind.BONUS, Kind.DAMAGE), ("+", "-")),
 }
-_STAT_AND_VALUE = re.compile(r"([a-z_]+):? ?([+-]?[0-9]\S*|d[0-9]\S*)")
 _AMOUNT = re.compile(r"[0-9]*d?[0-9%].*")
 
 
@@ -41,7 +41,7 @@ def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segment
     found, flags = Segments(), command.flags
     names = cache(lambda: {fold(name) for name in (*_known_names(scope), *scope.condition_names)})
     words = reworded(words, command.phrases, names)
-    words = _keep_names_whole(scope, command, _close_gaps(command, words))
+    words = _keep_names_whole(scope, command, bare_stats.with_signs(scope, command, _close_gaps(command, words)))
     needed = 1 if command.slots and not command.slots[0].optional else 0  # so `add X1` and `add Party` keep a name
     run: list[Word] | None = found.plain  # where plain words go; None after a field, where they have no place
     value: tuple[Field, list[Word]] | None = None
@@ -71,7 +71,7 @@ def sort_words(scope: Scope, command: Command, words: Sequence[Word]) -> Segment
         found.flags += [word.keyword for word in _take_flags(command, clause, 1)]
     found.taken_for_flags = _take_flags(command, found.plain, needed)
     found.flags += [word.keyword for word in found.taken_for_flags]
-    _refuse_stats_without_signs(scope, command, found.plain)
+    bare_stats.refuse_in_a_name(scope, command, found.plain)
     return found
 
 
@@ -86,22 +86,6 @@ def _take_flags(command: Command, words: list[Word], least: int) -> list[Word]:
         elif not command.flags_anywhere:
             break
     return taken
-
-
-def _refuse_stats_without_signs(scope: Scope, command: Command, plain: Sequence[Word]) -> None:
-    """`add Bob hp 30` must not make a Bob Hp 30."""
-    for index, word in enumerate(plain[1:], 1):
-        following = plain[index + 1].keyword if index + 1 < len(plain) else ""
-        match = _STAT_AND_VALUE.fullmatch(word.keyword) or _STAT_AND_VALUE.fullmatch(f"{word.keyword} {following}")
-        declared = match and command.fields.get(match[1])
-        if match and declared and declared.kind in FIGURE_KINDS:
-            runs = (
-                joined(plain[start:end]) for start in range(max(0, index - 8), index) for end in (index + 1, index + 2)
-            )
-            if not any(fold(run) in scope.by_name or scope.library.has("creatures", run) for run in runs):
-                raise Refusal(
-                    f"{match[1]} {match[2]} looks like a stat; type {match[1]}={match[2]}, or quote the name."
-                )
 
 
 def _begin_value(scope: Scope, command: Command, word: Word, found: Segments) -> tuple[Field, list[Word]]:

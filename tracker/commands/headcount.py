@@ -1,0 +1,78 @@
+"""How many are to be added, where the name says it: `3 goblins`, `a wolf`, `goblin 3x`."""
+
+import re
+
+from rules.combat.naming import split_number
+from rules.errors import Refusal
+from rules.numbers import parse_whole
+from rules.text import fold, singulars
+from tracker.language.lookup import Scope
+from tracker.language.slots import Args
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"a": 1, "an": 1, "another": 1} | {word: number for number, word in enumerate(_NUMBERS, 1)}
+_COUNT = rf"[x×]?(?P<count>[0-9]+)(?: ?[x×])?|(?P<word>{'|'.join(_COUNTS)})"
+_FIRST = re.compile(rf"(?:{_COUNT}) (?:more )?(?P<name>.+)", re.I)
+_LAST = re.compile(r"(?P<name>.+) (?:[x×] |\* ?|(?=[0-9]+[x×]$))(?P<count>[0-9]+)[x×]?", re.I)
+_TWO_NUMBERS = re.compile(r"(.+?) ([0-9]+)(?: [0-9]+)+")
+_PLAYER = re.compile(r"(?:pc|player) .+|.+ (?:pc|player)", re.I)
+_ROLLED = re.compile(r"([0-9]*d[0-9]\S*) (.+)")
+
+
+def take_from_name(scope: Scope, args: Args, has_figures: bool) -> None:
+    """For a name without quotes. One that the library has is never taken apart."""
+    name = args["name"]
+    if _known(scope, [fold(name)]):
+        return
+    _refuse_a_list(scope, name)
+    if (rolled := _ROLLED.fullmatch(name)) and (kind := _kind(scope, rolled[2])):
+        raise Refusal(f"Roll for their number first: type roll {rolled[1]}, then add {kind} x3 or the like.")
+    if match := _FIRST.fullmatch(name) or _LAST.fullmatch(name):
+        _take_count(scope, args, match)
+    elif not has_figures and (kind := _known(scope, singulars(fold(name)))):
+        if "count" not in args:
+            raise Refusal(f"Say how many: add {kind} x3 or the like; if {name} is the name of one, quote it.")
+        args["name"] = kind
+    elif not has_figures and (copy := split_number(name))[1] > 1 and (kind := _known(scope, [fold(copy[0])])):
+        args["warning"] = f"This is one, with an empty sheet; for {copy[1]} of them, type add {kind} x{copy[1]}"
+    elif not has_figures and (numbers := _TWO_NUMBERS.fullmatch(name)):
+        args["warning"] = f"That is all a name; for stats, type add {numbers[1]} hp={numbers[2]} and so on"
+    elif _PLAYER.fullmatch(name) and not {"party", "foe", "side"} & args["fields"].keys():
+        args["warning"] = "This is a foe; for one of the party, type add NAME party"
+
+
+def _take_count(scope: Scope, args: Args, match: re.Match[str]) -> None:
+    count = parse_whole(match["count"]) if match["count"] else _COUNTS[fold(match["word"])]
+    kind = _kind(scope, match["name"]) or (match["name"] if match.re is _LAST else None)
+    if kind and args.setdefault("count", count) != count:
+        raise Refusal("The number of copies is given twice; give it once.")
+    if kind:
+        args["name"] = kind
+    elif match["count"]:
+        raise Refusal(f"For {count} of them type: add {match['name']} x{count}; if that is all a name, quote it.")
+    elif count > 1:  # it may well be a name, as Two Feathers is
+        args["warning"] = f"This is one; for {count} of them, type add {match['name']} x{count}"
+
+
+def _refuse_a_list(scope: Scope, name: str) -> None:
+    parts = re.split(r", ?(?:and )?| and ", name)
+    counted = (_FIRST.fullmatch(part) for part in parts)
+    if len(parts) > 1 and all(
+        _kind(scope, match["name"] if match else part) for part, match in zip(parts, counted, strict=True)
+    ):
+        raise Refusal(f"Add one kind at a time: add {parts[0]}, then add {parts[1]}; if that is all a name, quote it.")
+
+
+def _kind(scope: Scope, typed: str) -> str | None:
+    """The creature that this is the name or the plural of, in the library or else in the fight."""
+    names = [fold(typed), *singulars(fold(typed))]
+    families = (split_number(who.name)[0] for who in scope.fight.combatants)
+    return _known(scope, names) or next((family for family in families if fold(family) in names), None)
+
+
+def _known(scope: Scope, names: list[str]) -> str | None:
+    for name in names:
+        own = (each for each in scope.library.starting_with("creatures", name) if fold(each) == name)
+        if found := next(own, None) or scope.library.ready_made.names.get(name):
+            return found
+    return None
