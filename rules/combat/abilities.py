@@ -125,6 +125,8 @@ def _roll_and_judge(play: Play, strike: Strike) -> Strike:
         if play.events is not None and triggers.offers(play, When.HIT, strike):
             play.tell(events.WouldHit, strike.target, strike.attack_roll)
         strike = triggers.meet(play, When.HIT, strike, _weigh_judged)
+    if play.referee:
+        strike = play.referee.judged(strike)
     assert strike.verdict
     play.tell(events.Judged, strike.source, strike.target, strike.attack_roll, strike.verdict)
     return strike

@@ -56,6 +56,8 @@ def _entries(play: Play, who: Combatant, name: str) -> list[str]:
 
 def settled(play: Play, harm: Harm) -> Harm:
     """With what gets through. Halving and resistance count for each part, and reduction once, off the first onward."""
+    if play.referee:
+        harm = play.referee.rolled(harm)
     rules, target, amounts = rules_of(play.fight), harm.target, []
     reduction = harm.reduction + (0 if harm.raw else profile(play.fight.game, target.sheet).reduction)
     changes: list[str] = []

@@ -20,6 +20,7 @@ class Answer:
     natural: int | None = None
     faces: tuple[int, ...] = ()
     bare: bool = False
+    edge: int = 0  # of the dice, which the question leaves out
 
 
 def identity(question: Question) -> str:
@@ -29,7 +30,9 @@ def identity(question: Question) -> str:
 
 
 def rolled(throw: Throw, roll: Roll, by_person: bool) -> Answer:
-    return Answer(identity(throw), by_person, None, roll.total, roll.natural, tuple(roll.faces), roll.bare)
+    return Answer(
+        identity(throw), by_person, None, roll.total, roll.natural, tuple(roll.faces), roll.bare, throw.dice.edge
+    )
 
 
 def rehearsal_table() -> "RecordedTable":
@@ -45,6 +48,15 @@ class RecordedTable(Table):
         self._mode = mode
         self._random = random
         self._policy = policy
+
+    @property
+    def given(self) -> int:
+        """How many of its answers it has given."""
+        return self._position
+
+    @property
+    def asked_a_person(self) -> bool:
+        return self.answers[self._position - 1].by_person
 
     def roll(self, throw: Throw) -> Roll:
         answer = self._recorded(throw)

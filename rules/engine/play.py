@@ -12,6 +12,7 @@ from rules.dice.expressions import Dice
 from rules.engine.events import Event, Forced
 from rules.engine.moments import M, Moment, N, Result
 from rules.engine.rolls import Roll, Throw
+from rules.engine.rulings import Referee
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight
 
@@ -62,6 +63,11 @@ class Unanswered(Exception):
 class Table:
     """This one answers nothing, which is how a preview rolls no die."""
 
+    @property
+    def asked_a_person(self) -> bool:
+        """For its last answer."""
+        return False
+
     def roll(self, throw: Throw) -> Roll:
         raise Unanswered(throw)
 
@@ -85,6 +91,7 @@ class Play:
     force: bool = False
     weighing: bool = False  # options are being compared, which looks no further than the damage that gets through
     guardians: tuple[int, ...] | None = None  # see `triggers.guardians`
+    referee: Referee | None = None  # only for a step that the GM has ruled on afterwards
 
     def tell(self, event: Callable[_Facts, Event], *facts: _Facts.args, **more: _Facts.kwargs) -> None:
         if self.events is not None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from rules.engine.rules import Rules
 from rules.model.fields import Field, Kind, by_name
 from rules.model.game import Game
-from tracker.commands import abilities, conditions, health, outside, roster, setup, sheets, turns
+from tracker.commands import abilities, amending, conditions, health, outside, roster, setup, sheets, turns
 from tracker.commands.imported import carry_out
 from tracker.commands.orders import on_those_who_can
 from tracker.language.command import Command, Commands
@@ -54,6 +54,8 @@ _IMPORT = Command(
 _OF_THE_SESSION = (
     Command("undo", "Take back the last action, or the last answer at a prompt"),
     Command("redo", "Do the undone action again"),
+    amending.BACK,
+    amending.AMEND,
     Command("undone [N]", "List the undone steps that were played over, or bring some back", slots=(Count(),)),
     Command("cancel", "Drop the action that is asking"),
 )

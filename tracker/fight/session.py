@@ -1,37 +1,45 @@
 """The one way into a fight: lines and answers go in, whole actions come out. Nothing here is saved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.analysis import policy
-from rules.combat import conditions, naming, roster
 from rules.engine.answers import Answer, RecordedTable, rehearsal_table
-from rules.engine.play import Play, Question, Table, Unanswered
+from rules.engine.play import Question, Table
+from rules.engine.rulings import Late
 from rules.errors import Refusal, listed
 from rules.model.encounter import Fight
-from rules.text import printable
+from rules.text import clean, counted, printable
 from tracker.commands import outside
 from tracker.commands.table import commands
+from tracker.fight import amending
+from tracker.fight.carrying_out import Played, carry_out, order_of
+from tracker.fight.replay import Amendment, Replay, Stop, step_to_amend
 from tracker.language import replies
+from tracker.language.amending import AmendLine, ScopeWithPast, read_amend
 from tracker.language.command import Commands, Parsed
 from tracker.language.lookup import Scope
 from tracker.language.parser import parse
 from tracker.language.slots import Args
+from tracker.language.words import LONGEST_LINE
 from tracker.record.documents import Codec
 from tracker.record.steps import LogLine, Order, Unfinished
 from tracker.storage.fights import Saved
 from tracker.storage.folder import Folder
 from tracker.storage.library import Library
 from tracker.views.lines_of_play import describe_other_lines
-from tracker.views.narration import narrate
 from tracker.views.questions import ask
 
 if TYPE_CHECKING:
     from tracker.exchange.rows import Contents
 
 _UNFINISHED = Codec(Unfinished)
+_AMENDMENT = Codec(Amendment)
+_MOST_STEPS_FOR_A_KEY = 40
 
 
 class Pending(NamedTuple):
@@ -51,6 +59,8 @@ class Reply(NamedTuple):
 class Preview(NamedTuple):
     text: str
     order: object = None  # its typed arguments, for a command that changes the fight
+    # Gives a better text, or the refusal's. It may take seconds, so it is for another thread.
+    slow: Callable[[], str] | None = None
 
 
 class Session:
@@ -60,6 +70,8 @@ class Session:
         self.pending: Pending | None = None
         self.notice = ""  # for the GM, once: an unfinished action could not be taken up, or the file was replaced
         self._random = Random(seed).random
+        self._replay: Replay | None = None  # of the amendment that waits for an answer
+        self._previewed: AmendLine | None = None  # the slow preview of any other gives up
         if saved.pending:
             self._take_up()
 
@@ -85,25 +97,30 @@ class Session:
         return commands(self.fight.game)
 
     def scope(self, selection: Sequence[int] | None = None) -> Scope:
-        return Scope(self.fight, self.library, self.folder, selection)
+        return ScopeWithPast(self.fight, self.library, self.folder, selection, before_step=self._scope_before)
+
+    def _scope_before(self, typed: int) -> Scope:
+        """A step far back would take longer to reach than a key may, so there the fight as it is stands in."""
+        history, fight = self.ledger.history, self.fight
+        with suppress(Refusal):
+            if history.count - (number := amending.step_number(history, typed)) < _MOST_STEPS_FOR_A_KEY:
+                fight = self.ledger.before_step(number).fight
+        return Scope(fight, self.library, self.folder)
 
     def parse(self, line: str, selection: Sequence[int] | None = None) -> Parsed:
         return parse(self.scope(selection), self.commands, line)
 
     def _order(self, parsed: Parsed) -> Order:
-        """With all that it needs from outside the fight, so that it never reads that again."""
-        scope, command, args = self.scope(), parsed.command, dict(parsed.args)
-        if command.prepare:
-            args["force"] = parsed.force
-            command.prepare(scope, args)
-            del args["force"]
-        effects = outside.effects_needed(scope, command.name, args)
-        return Order(command.name, {key: value for key, value in args.items() if value != {}}, parsed.force, effects)
+        return order_of(self.scope(), parsed)
 
     def submit(self, line: str, selection: Sequence[int] | None = None) -> Reply:
         """Raises `Refusal`, and then nothing has changed."""
+        self._previewed = None
         if self.pending:
             return self._answer(self.pending, line)
+        if typed := read_amend(line):
+            amendment = amending.read_amendment(self.ledger, self.scope(selection), typed)
+            return self._attempt(Unfinished(clean(line, LONGEST_LINE), Order("amend", _AMENDMENT.dump(amendment))))
         parsed = self.parse(line, selection)
         command = parsed.command
         if command.tell and (told := command.tell(self.scope(), parsed.args)) is not None:
@@ -113,6 +130,10 @@ class Session:
             return reply._replace(used_selection=parsed.used_selection)
         if command.name == "undone":
             return self._undone(parsed.args["count"])
+        if command.name == "back":
+            return self._back(amending.step_number(self.ledger.history, parsed.args["count"]))
+        if command.name == "amend":  # in quotes, or run together with what follows
+            raise Refusal(f"Type it as {command.usage}.")
         if command.name == "cancel":
             raise Refusal("Nothing is being asked; to take back the last action, type undo.")
         if command.name == "undo":
@@ -132,6 +153,14 @@ class Session:
         names = listed((row.name for row in contents.stat_blocks), "and", 4)
         return self._attempt(Unfinished(f"paste {printable(names)}", Order("import", args, False, effects)))
 
+    def _back(self, number: int) -> Reply:
+        if not (undone := self.ledger.history.count - number):
+            raise Refusal(f"Step {number} is the last; to take it back, type undo.")
+        self.ledger.go_back_to(number)
+        return Reply(
+            f"Back after step {number}: undid {counted(undone, 'step')}, which redo brings back.", logged=False
+        )
+
     def _undone(self, number: int | None) -> Reply:
         history = self.ledger.history
         ends = history.other_ends()
@@ -147,6 +176,9 @@ class Session:
 
     def preview(self, line: str, selection: Sequence[int] | None = None) -> Preview:
         """What the line would do, up to its first question. Raises the `Refusal` that it would meet."""
+        if typed := read_amend(line):
+            return self._preview_amendment(typed, selection)
+        self._previewed = None
         parsed = self.parse(line, selection)
         command = parsed.command
         if command.uses_files or not command.run or (command.tell and command.tell(self.scope(), parsed.args)):
@@ -162,24 +194,16 @@ class Session:
         """The fight as it would be after the line, with the tracker's dice. For forms."""
         return self._play(self._order(self.parse(line)), rehearsal_table())[0]
 
-    def _play(self, order: Order, table: Table) -> tuple[Fight, Question | None, tuple[LogLine, ...]]:
-        command, play = self.commands[order.verb], Play(self.fight.copy(), table, [], order.force)
-        assert command.run and play.events is not None
-        try:
-            for effect in order.effects:
-                conditions.define(play, effect)
-            command.run(play, command.typed(order.args))
-            roster.remove_departed(play)
-        except Unanswered as stop:
-            return play.fight, stop.question, narrate(play.fight, play.events)
-        naming.show_players(play.fight)
-        return play.fight, None, narrate(play.fight, play.events)
+    def _play(self, order: Order, table: Table) -> Played:
+        return carry_out(self.fight, order, table)
 
-    def _table(self, answers: Sequence[Answer]) -> RecordedTable:
-        return RecordedTable(answers, self.fight.dice, self._random, policy.best)
+    def _table(self, answers: Sequence[Answer], fight: Fight) -> RecordedTable:
+        return RecordedTable(answers, fight.dice, self._random, policy.best)
 
     def _attempt(self, unfinished: Unfinished) -> Reply:
-        table = self._table(unfinished.answers)
+        if unfinished.order.verb == "amend":
+            return self._amend(unfinished)
+        table = self._table(unfinished.answers, self.fight)
         fight, question, log = self._play(unfinished.order, table)
         unfinished = replace(unfinished, answers=tuple(table.answers))
         told = len(self.pending.log) if self.pending else 0
@@ -189,6 +213,38 @@ class Session:
             self.ledger.commit(unfinished, fight, log)
             self._wait(None)
         return Reply("\n".join(line.text for line in log[told:]))
+
+    def _amend(self, unfinished: Unfinished) -> Reply:
+        """The answers that wait with it are those to its new questions alone."""
+        replay, self._replay = self._replay, None
+        if not (self.pending and replay and replay.goes_on_with(unfinished.answers)):
+            replay = Replay(self.ledger, _AMENDMENT.load(unfinished.order.args))
+        if stop := replay.run(unfinished.answers, self._table):
+            self._wait_at(unfinished, replay, stop)
+            return Reply(stop.log[0].text)
+        number, changes = replay.amendment.number, amending.summary(self.fight, replay)
+        self.ledger.commit_amendment(unfinished.line, number, replay.steps, replay.ledger)
+        self._wait(None)
+        return Reply(f"{'Amended' if replay.amendment.order else 'Dropped'} step {number}: {changes}", logged=False)
+
+    def _wait_at(self, unfinished: Unfinished, replay: Replay, stop: Stop) -> None:
+        self._wait(Pending(replace(unfinished, answers=stop.answers), stop.question, stop.log, stop.fight))
+        self._replay = replay
+
+    def late_line(self, kind: Late, selection: Sequence[int] | None = None) -> str:
+        """The line that amends the latest hit or damage. Where it had several victims, the selection says whose."""
+        if self.pending:
+            raise Refusal("This needs its answer first; Esc drops the action.")
+        return amending.late_line(self.ledger, kind, selection)
+
+    def _preview_amendment(self, typed: AmendLine, selection: Sequence[int] | None) -> Preview:
+        number = amending.step_number(self.ledger.history, typed.number)
+        text = f"Step {number} was: {step_to_amend(self.ledger, number)[0].line}"
+        if not typed.inner.strip() or ((verb := self.commands.get(typed.inner.split()[0].lower())) and verb.uses_files):
+            return Preview(text)
+        ledger, self._previewed = self.ledger.copy(), typed
+        scope = Scope(self.fight, Library(self.folder.path, self.fight.game), self.folder, selection)
+        return Preview(text, slow=partial(amending.preview, ledger, scope, typed, lambda: self._previewed == typed))
 
     def _wait(self, pending: Pending | None) -> None:
         self.saved.pending = _UNFINISHED.dump(pending.unfinished) if pending else None
@@ -204,14 +260,18 @@ class Session:
         if word in ("undo", "cancel"):
             self._wait(None)
             return Reply(f"Dropped: {unfinished.line}", logged=False)
-        answer = replies.read_answer(pending.question, line, self.fight.dice, self._random)
+        answer = replies.read_answer(pending.question, line, pending.fight.dice, self._random)
         return self._attempt(replace(unfinished, answers=(*answers, answer)))
 
     def _take_up(self) -> None:
         """Runs the saved action to its open question. After an upgrade the questions may be other ones."""
         try:
-            unfinished = self._as_allowed(_UNFINISHED.load(self.saved.pending))
-            table = self._table(unfinished.answers)
+            unfinished = _UNFINISHED.load(self.saved.pending)
+            if unfinished.order.verb == "amend":
+                self._take_up_amendment(unfinished)
+                return
+            unfinished = self._as_allowed(unfinished)
+            table = self._table(unfinished.answers, self.fight)
             fight, question, log = self._play(unfinished.order, table)
         except (Refusal, LookupError, TypeError, ValueError, AttributeError, AssertionError):
             question = None
@@ -222,6 +282,12 @@ class Session:
         self._wait(Pending(replace(unfinished, answers=tuple(table.answers)), question, log, fight))
         if table.dropped_answers:
             self.notice = "The rules ask other questions now, so the last answers were dropped; answer again."
+
+    def _take_up_amendment(self, unfinished: Unfinished) -> None:
+        replay = Replay(self.ledger, _AMENDMENT.load(unfinished.order.args))
+        if not (stop := replay.run(unfinished.answers, self._table)):
+            raise Refusal("It asks nothing now.")
+        self._wait_at(unfinished, replay, stop)
 
     def _as_allowed(self, unfinished: Unfinished) -> Unfinished:
         """The action was allowed when it began, so a rule that an upgrade has added since does not stop it."""

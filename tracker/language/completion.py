@@ -11,6 +11,7 @@ from rules.model.encounter import Combatant
 from rules.model.fields import Field, Kind
 from rules.model.profile import profile
 from rules.text import loose
+from tracker.language.amending import SPECIAL_WORDS, AmendLine, ScopeWithPast, read_amend
 from tracker.language.command import Command, Commands
 from tracker.language.lookup import Scope
 from tracker.language.parser import attempts
@@ -28,6 +29,8 @@ class Candidate(NamedTuple):
 
 
 def complete(scope: Scope, table: Commands, line: str, more_verbs: Iterable[tuple[str, str]] = ()) -> list[Candidate]:
+    if "amend" in table and (amend := read_amend(line)) and line[amend.start - 1].isspace():
+        return [each._replace(line=line[: amend.start] + each.line) for each in _in_amend(scope, table, amend)]
     try:
         words = split(line, unfinished=True)
     except Refusal:
@@ -46,6 +49,15 @@ def complete(scope: Scope, table: Commands, line: str, more_verbs: Iterable[tupl
     for candidate in islice(_candidates(scope, command, line, words[1:]), 3 * MOST):
         found.setdefault(candidate.label, candidate)
     return list(found.values())[:MOST]
+
+
+def _in_amend(scope: Scope, table: Commands, amend: AmendLine) -> list[Candidate]:
+    """For the line inside it."""
+    then = scope.before_step(amend.number) if isinstance(scope, ScopeWithPast) else scope
+    special = {
+        word: Command(word, about, slots=() if word == "drop" else (Who(),)) for word, about in SPECIAL_WORDS.items()
+    }
+    return complete(then, special | {name: each for name, each in table.items() if each.run}, amend.inner)
 
 
 def _candidates(scope: Scope, command: Command, line: str, words: list[Word]) -> Iterator[Candidate]:

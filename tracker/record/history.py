@@ -2,9 +2,16 @@
 
 No step is ever dropped. One that is made after an undo forks off, so the steps form a tree, and the current line of
 play is one path through it.
+
+An amendment is one step on that path, from the fight as it was to the fight as amended. The steps that it played again
+are a branch beside it. So undo follows the *line*, while the log and its numbers follow the *story*, which at each
+amendment goes down that branch instead.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import pairwise
 
 from rules.errors import Refusal
 from rules.text import printable
@@ -21,11 +28,18 @@ class History:
     """A step's serial is its place among all that were made. A step is validated only when it is looked at."""
 
     def __init__(
-        self, pages: Pages | None = None, forks: dict[int, int] | None = None, last: int = 0, position: int = 0
+        self,
+        pages: Pages | None = None,
+        forks: dict[int, int] | None = None,
+        last: int = 0,
+        position: int = 0,
+        amendments: dict[int, int] | None = None,
     ) -> None:
         self.pages = pages or Pages()
         self.forks = forks or {}  # the step before each that does not follow the one made before it; 0 is the start
-        in_order = all(0 <= parent < serial <= len(self.pages) for serial, parent in self.forks.items())
+        self.amendments = amendments or {}  # for each, the step with which its story ends
+        links = (*self.forks.items(), *self.amendments.items())
+        in_order = all(0 <= earlier < serial <= len(self.pages) for serial, earlier in links)
         if not in_order or not 0 <= last <= len(self.pages):
             raise Refusal("its lines of play do not match its history.")
         self.line = self.line_to(last)
@@ -33,6 +47,13 @@ class History:
             raise Refusal("its undo position is outside its history.")
         self.position = position  # how many steps of the line are in effect; the rest can be redone
         self._read: dict[int, Step] = {}
+        self._amended: tuple[int, list[int]] = 0, []  # the amendment last asked about, and its story
+
+    def copy(self) -> "History":
+        """Nothing that changes is shared, so it may be read on another thread."""
+        other = copy(self)
+        other.pages, other.line, other._read = self.pages.copy(), list(self.line), {}
+        return other
 
     def __len__(self) -> int:
         return len(self.line)
@@ -52,11 +73,58 @@ class History:
     def other_ends(self) -> list[int]:
         """The last step of each line of play but the current one, the newest first."""
         ends = {len(self.pages), *(serial - 1 for serial in self.forks)}
-        return sorted(ends - {0, self.last, *self.forks.values()}, reverse=True)
+        return sorted(ends - {0, self.last, *self.forks.values(), *self.amendments.values()}, reverse=True)
 
-    def shared_with(self, line: list[int]) -> int:
-        """How many of the steps in effect are on that line too."""
-        return sum(ours == theirs for ours, theirs in zip(self.line[: self.position], line, strict=False))
+    def branch(self, last: int) -> tuple[int, list[int]]:
+        """For the line that ends in this step: how many of the steps in effect are on it too, and its others."""
+        backwards = []
+        while last and not self._place(last):
+            backwards.append(last)
+            last = self.forks.get(last, last - 1)
+        return self._place(last), backwards[::-1]
+
+    def _place(self, serial: int) -> int:
+        """Among the steps of the line that are in effect, from 1; else 0."""
+        index = bisect_left(self.line, serial, hi=self.position)
+        return index + 1 if index < self.position and self.line[index] == serial else 0
+
+    def _story_to(self, serial: int) -> list[int]:
+        backwards = []
+        while serial:
+            if serial in self.amendments:
+                serial = self.amendments[serial]
+            else:
+                backwards.append(serial)
+                serial = self.forks.get(serial, serial - 1)
+        return backwards[::-1]
+
+    def _last_amended(self, position: int) -> tuple[list[int], int]:
+        """The story as the last amendment up to there left it, and that one's place on the line."""
+        place = max((each for each in map(self._place, self.amendments) if each <= position), default=0)
+        if not place:
+            return [], 0
+        if self._amended[0] != (serial := self.line[place - 1]):
+            self._amended = serial, self._story_to(serial)
+        return self._amended[1], place
+
+    def count_at(self, position: int) -> int:
+        """How many numbered steps there were at that place on the line, which is no later than now."""
+        story, place = self._last_amended(position)
+        return len(story) + position - place
+
+    @property
+    def count(self) -> int:
+        """The number of the last step in the log."""
+        return self.count_at(self.position)
+
+    def serial_of(self, number: int) -> int:
+        story, place = self._last_amended(self.position)
+        return story[number - 1] if number <= len(story) else self.line[place + number - len(story) - 1]
+
+    def story_after(self, number: int) -> list[int]:
+        """The serials of the steps with higher numbers."""
+        story, place = self._last_amended(self.position)
+        return story[number:] + self.line[place + max(0, number - len(story)) : self.position]
 
     def step(self, serial: int) -> Step:
         if serial not in self._read:
@@ -72,24 +140,51 @@ class History:
             return _UNREADABLE
 
     def record(self, step: Step) -> None:
+        serial = self._add(step, self.line[self.position - 1] if self.position else 0)
+        self.line[self.position :] = [serial]
+        self.position += 1
+
+    def _add(self, step: Step, parent: int) -> int:
         document = _STEP.dump(step)
         loaded = _load(document)  # first, so that what could not be read again is never accepted
         self.pages.append(document)
-        del self.line[self.position :]
         serial = len(self.pages)
-        if self.last != serial - 1:
-            self.forks = {**self.forks, serial: self.last}
-        self.line.append(serial)
-        self.position += 1
+        if parent != serial - 1:
+            self.forks = {**self.forks, serial: parent}
         self._read[serial] = loaded
+        return serial
+
+    def record_amendment(self, amendment: Step, number: int, replayed: Sequence[Step]) -> None:
+        """Those take the place of the steps from that number on. All of it is recorded, or nothing."""
+        pages, forks = self.pages.copy(), self.forks
+        try:
+            end = self.serial_of(number - 1) if number > 1 else 0
+            for step in replayed:
+                end = self._add(step, end)
+            self.record(amendment)
+        except BaseException:
+            self.pages, self.forks, self._read = pages, forks, {}
+            raise
+        self.amendments = {**self.amendments, self.last: end}
+
+    def go_back_to(self, number: int) -> None:
+        """The later steps of the story become the line, so that redo brings them back one by one, as amended."""
+        onward = [self.serial_of(number), *self.story_after(number), *self.line[self.position :]]
+        links = {later: earlier for earlier, later in pairwise(onward) if self.forks.get(later, later - 1) != earlier}
+        self.forks = self.forks | links
+        self.line = self.line_to(onward[-1])
+        self.position = len(self.line) - len(onward) + 1
 
     def newest_first(self) -> Iterator[Step]:
-        for index in reversed(range(self.position)):
+        """The steps in effect, as amended."""
+        story, place = self._last_amended(self.position)
+        for index in reversed(range(place, self.position)):
             yield self.readable(self.line[index])
+        yield from map(self.readable, reversed(story))
 
     def numbered_newest_first(self) -> Iterator[tuple[int | None, Step]]:
-        """The steps in effect, with the numbers that the log shows."""
-        return zip(range(self.position, 0, -1), self.newest_first(), strict=True)
+        """With the numbers that the log shows."""
+        return zip(range(self.count, 0, -1), self.newest_first(), strict=True)
 
     def log_newest_first(self) -> Iterator[LogLine]:
         for step in self.newest_first():

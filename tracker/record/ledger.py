@@ -3,13 +3,14 @@
 Every way ends in `_load`, which also opens a save. So a fight that could not be opened again is never taken on.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from copy import copy
 
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight, FightState
 from rules.model.game import Game
 from tracker.record import documents
-from tracker.record.changes import differences, replaced
+from tracker.record.changes import Change, differences, replaced
 from tracker.record.documents import COMBATANT, STATE, Document
 from tracker.record.history import History
 from tracker.record.steps import LogLine, Step, Unfinished
@@ -21,8 +22,33 @@ class Ledger:
         self.documents: Document = {"state": state, "combatants": combatants}  # the fight as it is saved
         self.fight = _load(game, self.documents, {})
 
+    def copy(self) -> "Ledger":
+        """One that may be read on another thread while this one goes on."""
+        other = copy(self)
+        other.history = self.history.copy()
+        return other
+
+    def before_step(self, number: int) -> "Ledger":
+        """The fight as it was then, with no history, to play on from."""
+        then = copy(self)
+        then._move(back=self.history.story_after(number - 1)[::-1], forth=[])
+        then.history = History()
+        return then
+
     def commit(self, action: Unfinished, changed: Fight, log: Sequence[LogLine]) -> None:
         """`changed` began as a copy of the fight."""
+        after = copy(self)
+        self.history.record(after.advance(action, changed, log))
+        self.fight, self.documents = after.fight, after.documents
+
+    def commit_amendment(self, line: str, number: int, replayed: Sequence[Step], amended: "Ledger") -> None:
+        """`amended` began before that step, and has advanced by those that were replayed."""
+        step = Step(line, _changes(self.documents, amended.documents))
+        self.history.record_amendment(step, number, replayed)
+        self.fight, self.documents = amended.fight, amended.documents
+
+    def advance(self, action: Unfinished, changed: Fight, log: Sequence[LogLine]) -> Step:
+        """Takes on the changed fight, and leaves it to the caller to record the step."""
         before = {str(who.id): who for who in self.fight.combatants}
         old, new, unchanged = self.documents["combatants"], {}, {}
         for who in changed.combatants:
@@ -32,13 +58,9 @@ class Ledger:
             else:
                 new[key] = COMBATANT.dump(who)
         saved: Document = {"state": STATE.dump(changed), "combatants": new}
-        changes = list(differences(("state",), self.documents["state"], saved["state"]))
-        for key in old | new:
-            if key not in unchanged:
-                changes += differences(("combatants", key), old.get(key), new.get(key))
-        fight = _load(changed.game, saved, unchanged, self.fight)
-        self.history.record(Step(action.line, tuple(changes), tuple(log), action.order, action.answers))
-        self.fight, self.documents = fight, saved
+        changes = _changes(self.documents, saved, unchanged)
+        self.fight, self.documents = _load(changed.game, saved, unchanged, self.fight), saved
+        return Step(action.line, changes, tuple(log), action.order, action.answers)
 
     def undo(self) -> Step:
         history = self.history
@@ -62,10 +84,14 @@ class Ledger:
     def switch_to(self, last: int) -> None:
         """Takes up the line of play that ends in this step. The one that is left is kept."""
         history = self.history
-        line = history.line_to(last)
-        shared = history.shared_with(line)
-        self._move(back=history.line[shared : history.position][::-1], forth=line[shared:])
-        history.line, history.position = line, len(line)
+        shared, others = history.branch(last)
+        self._move(back=history.line[shared : history.position][::-1], forth=others)
+        history.line, history.position = history.line[:shared] + others, shared + len(others)
+
+    def go_back_to(self, number: int) -> None:
+        """Undoes the steps with higher numbers."""
+        self._move(back=self.history.story_after(number)[::-1], forth=[])
+        self.history.go_back_to(number)
 
     def _move(self, back: list[int], forth: list[int]) -> None:
         """Undoes some steps, and then redoes others."""
@@ -81,6 +107,15 @@ class Ledger:
             self.fight, self.documents = _load(self.fight.game, saved, unchanged, self.fight), saved
         except (Refusal, LookupError, TypeError, ValueError):
             raise Refusal("That part of the history is damaged, so the fight stays as it is.") from None
+
+
+def _changes(before: Document, after: Document, unchanged: Container[str] = ()) -> tuple[Change, ...]:
+    old, new = before["combatants"], after["combatants"]
+    changes = list(differences(("state",), before["state"], after["state"]))
+    for key in old | new:
+        if key not in unchanged:
+            changes += differences(("combatants", key), old.get(key), new.get(key))
+    return tuple(changes)
 
 
 def _load(game: Game, saved: Document, known: dict[str, Combatant], before: FightState | None = None) -> Fight:

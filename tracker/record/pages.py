@@ -42,6 +42,11 @@ class Pages:
     def __len__(self) -> int:
         return self._ends[-1]
 
+    def copy(self) -> "Pages":
+        other = Pages()
+        other.documents, other.size, other._ends = list(self.documents), self.size, list(self._ends)
+        return other
+
     def step(self, serial: int) -> object:
         """Counted from 1, in the order made."""
         index = bisect_left(self._ends, serial) - 1

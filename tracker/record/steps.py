@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rules.engine.answers import Answer
+from rules.engine.rulings import Ruling
 from rules.model.entries import Entry
 from tracker.record.changes import Change
 from tracker.record.documents import Document
@@ -16,6 +17,7 @@ class Order:
     args: Document = field(default_factory=dict)  # validated as its command's own type, each time it is carried out
     force: bool = False
     effects: tuple[Entry, ...] = ()  # to be defined first
+    rulings: tuple[Ruling, ...] = ()  # from `amend half` and `amend miss`
 
 
 @dataclass(frozen=True)
@@ -40,5 +42,5 @@ class Step:
     line: str
     changes: tuple[Change, ...] = ()
     log: tuple[LogLine, ...] = ()
-    order: Order | None = None  # release 1.0 kept neither this nor the answers
+    order: Order | None = None  # release 1.0 kept neither this nor the answers, and an amendment has none
     answers: tuple[Answer, ...] = ()

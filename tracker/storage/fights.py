@@ -35,6 +35,7 @@ class Header:
     last: int
     position: int
     forks: dict[int, int] = field(default_factory=dict)
+    amendments: dict[int, int] = field(default_factory=dict)
     pending: Document | None = None
     rules: str | None = None
 
@@ -61,6 +62,7 @@ class Saved:
             last=history.last,
             position=history.position,
             forks=history.forks,
+            amendments=history.amendments,
             pending=self.pending,
             rules=game.source,
         )
@@ -88,7 +90,8 @@ def _load(database: TinyDB, path: Path) -> Saved:
     try:
         heads, combatants, pages = (_documents(database, name) for name in ("fight", "combatants", "history"))
         head = _HEADER.load(heads[1])
-        history = History(Pages(pages[number] for number in sorted(pages)), head.forks, head.last, head.position)
+        steps = Pages(pages[number] for number in sorted(pages))
+        history = History(steps, head.forks, head.last, head.position, head.amendments)
         counts = len(heads), len(combatants), len(history.pages)
         if counts != (1, head.combatants, head.actions) or database.tables() - _TABLES:
             raise Refusal("combatants or history have been added or taken out.")
@@ -166,7 +169,8 @@ class FightFile:
         """Documents are replaced and never changed in place, so one that is the same object needs no writing."""
         head = saved.header()
         forks = {str(serial): parent for serial, parent in head.forks.items()}
-        self._put("fight", {1: vars(head) | {"forks": forks}})
+        amendments = {str(serial): end for serial, end in head.amendments.items()}
+        self._put("fight", {1: vars(head) | {"forks": forks, "amendments": amendments}})
         combatants, pages = saved.ledger.documents["combatants"], saved.ledger.history.pages.documents
         self._put(
             "combatants", {int(key): new for key, new in combatants.items() if new is not self._combatants.get(key)}

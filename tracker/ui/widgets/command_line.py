@@ -108,7 +108,7 @@ class CommandLine:
         if not line or (" " not in self.editor.text.lstrip() and line.lower() not in table and candidates):
             return (candidates[0].about if line else "Type a command. Tab completes, ↑ recalls."), "dim", None
         try:
-            told, order = self._session.preview(line, self._selection)
+            told, order, _ = self._session.preview(line, self._selection)
         except Refusal as refusal:
             if line.lower() in table:
                 form = "; Enter opens a form" if line.lower() in FORM_VERBS else ""

@@ -1,0 +1,93 @@
+"""The commands that reach into the past, and how a stored order is made to fit a past that has changed."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rules.combat import equipment
+from rules.model.encounter import Fight
+from rules.model.entries import Entry, Item
+from rules.model.fields import Kind
+from rules.text import fold
+from tracker.language.command import Command
+from tracker.language.slots import Count, Gear, Text, Who
+from tracker.record.documents import ITEM, Document
+from tracker.record.steps import Order
+
+# The session itself carries these out.
+AMEND = Command(
+    "amend [N] LINE|drop|half [WHO]|miss [WHO]",
+    "Change step N of the log, or the last, and play on as if it had been so",
+    slots=(Text("line", "a line, drop, half or miss"),),
+    uses_files=True,  # the line inside it may
+)
+BACK = Command("back N", "Undo all that came after step N of the log", slots=(Count(optional=False),))
+
+
+def renumbered(
+    command: Command, order: Order, present: Mapping[int, int], missing: Callable[[int], Exception]
+) -> Order:
+    """With the ids that its combatants have now. `present` has those by the old ones."""
+
+    def required(ids: Sequence[int]) -> list[int]:
+        if gone := [each for each in ids if each not in present]:
+            raise missing(gone[0])
+        return [present[each] for each in ids]
+
+    args = dict(order.args)
+    for slot in (*command.slots, *command.clauses.values()):
+        if isinstance(slot, Who) and args.get(slot.key):
+            args[slot.key] = required(args[slot.key])
+        if isinstance(slot, Who) and args.get(slot.fallen_to):  # a group took these in, but nobody named them
+            args[slot.fallen_to] = [present[each] for each in args[slot.fallen_to] if each in present]
+    for name, ids in _fields_of(command, order, Kind.WHO):
+        args["fields"] = {**args["fields"], name: required(ids)}
+    rulings = tuple(
+        replace(each, target=each.target and present[each.target])
+        for each in order.rulings
+        if each.target is None or each.target in present
+    )
+    return replace(order, args=args, rulings=rulings)
+
+
+def _fields_of(command: Command, order: Order, kind: Kind) -> Iterator[tuple[str, Any]]:
+    for name, value in order.args.get("fields", {}).items():
+        if value and name in command.fields and command.fields[name].kind is kind:
+            yield name, value
+
+
+def with_gear_as_defined(command: Command, order: Order, fight: Fight) -> Order:
+    """An order holds a copy of each item that it names, which an amended definition leaves out of date."""
+    defined, args = equipment.available(fight), dict(order.args)
+
+    def current(document: Document) -> Document:
+        old = ITEM.load(document)
+        new = defined.get(fold(old.name), old)
+        worn_as = {name: value for name, value in old.fields.items() if name not in fight.game.gear_fields}
+        return ITEM.dump(Item(new.name, new.fields | worn_as))
+
+    for slot in command.slots:
+        if isinstance(slot, Gear):
+            args[slot.key] = [current(each) for each in args[slot.key]]
+    for name, items in _fields_of(command, order, Kind.ITEMS):
+        args["fields"] = {**args["fields"], name: [current(each) for each in items]}
+    for name, item in _fields_of(command, order, Kind.ITEM):
+        args["fields"] = {**args["fields"], name: current(item)}
+    return replace(order, args=args)
+
+
+def with_effects(order: Order, fight: Fight, orphans: Sequence[Entry]) -> Order:
+    """Only the first order to need an effect of the library holds it. `orphans` are those of one that has gone."""
+    if not order.effects and not orphans:
+        return order
+    mentioned, defined = set(_words(order.args)), {each.name for each in fight.effects}
+    needed = {each.name: each for each in (*(each for each in orphans if each.name in mentioned), *order.effects)}
+    return replace(order, effects=tuple(each for each in needed.values() if each.name not in defined))
+
+
+def _words(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield fold(value)
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _words(each)

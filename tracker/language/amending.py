@@ -1,0 +1,33 @@
+"""The words of `amend [N] LINE`. The line inside is read later, against the fight as it was at that step."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tracker.language.lookup import Scope
+
+SPECIAL_WORDS = {
+    "drop": "Take the step out",
+    "half": "Halve its damage, or the last hit on WHO",
+    "miss": "Make its last hit miss, or the last on WHO",
+}
+_AMEND = re.compile(r"\s*amend(?:\s+(?P<number>[+\-−]?[0-9]{1,9})(?!\S))?(?:\s+|$)", re.IGNORECASE)
+
+
+class AmendLine(NamedTuple):
+    number: int  # below 0 it counts back
+    inner: str
+    start: int  # where the inner line begins
+
+
+def read_amend(line: str) -> AmendLine | None:
+    """None for any other command."""
+    if not (match := _AMEND.match(line)):
+        return None
+    return AmendLine(int((match["number"] or "-1").replace("−", "-")), line[match.end() :], match.end())
+
+
+@dataclass(kw_only=True)
+class ScopeWithPast(Scope):
+    before_step: Callable[[int], Scope]  # what to complete from, for a line in that step's place

@@ -1,0 +1,56 @@
+"""How a fight differs from what it was, in a few words, for an amendment."""
+
+from collections.abc import Iterator, Mapping
+
+from rules.combat import conditions
+from rules.model import figures, levels
+from rules.model.encounter import Combatant, Fight
+
+_MOST = 8
+
+
+def what_changes(before: Fight, after: Fight, ids: Mapping[int, int]) -> str:
+    """`ids` leads from each combatant before to the same one after."""
+    left = {who.id: who for who in after.combatants}
+    parts, order = [], []
+    for old in before.combatants:
+        if (new := left.pop(ids.get(old.id, 0), None)) is None:
+            parts.append(f"{old.name} is gone")
+            continue
+        order.append(new.id)
+        if changes := list(_of_one(before, old, after, new)):
+            parts.append(f"{old.name} {', '.join(changes)}")
+    parts += [f"{who.name} is there ({figures.hp_text(after, who)})" for who in left.values()]
+    if order != [who.id for who in after.combatants if who.id not in left]:
+        parts.insert(0, "the order changes")
+    if (before.round, before.active and ids.get(before.active, 0)) != (after.round, after.active):
+        parts.insert(0, f"{_turn(before)} → {_turn(after)}")
+    if len(parts) > _MOST:
+        parts[_MOST:] = [f"{len(parts) - _MOST} more"]
+    return " · ".join(parts) or "HP, conditions and the turn stay as they are"
+
+
+def _turn(fight: Fight) -> str:
+    active = fight.find(fight.active)
+    return f"{active.name}'s turn in round {fight.round}" if active else fight.stage.lower()
+
+
+def _of_one(before: Fight, old: Combatant, after: Fight, new: Combatant) -> Iterator[str]:
+    if old.name != new.name:
+        yield f"now called {new.name}"
+    if (was := figures.hp_text(before, old)) != (now := figures.hp_text(after, new)):
+        yield f"{was} → {now}"
+    states = _states(before, old), _states(after, new)
+    yield from (f"now {each}" for each in states[1] if each not in states[0])
+    yield from (f"no longer {each}" for each in states[0] if each not in states[1])
+    pools = levels.levels(before.game, old)
+    for name, level in levels.levels(after.game, new).items():
+        if pools.get(name, level) != level:
+            yield f"{name} {pools[name]} → {level}"
+    if old.sheet != new.sheet:
+        yield "has a changed sheet"
+
+
+def _states(fight: Fight, who: Combatant) -> list[str]:
+    flags = {"down": who.down, "hidden": who.hidden, "on the bench": who.benched}
+    return [*(word for word, holds in flags.items() if holds), *conditions.names_on(fight, who)]
