@@ -6,6 +6,12 @@ from collections.abc import Iterable
 class Refusal(Exception):
     """What was asked cannot be done. The message is one sentence for the GM."""
 
+    field = ""  # the one to mend, which a form points to
+
+    def __init__(self, message: object, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
+
 
 class NoOdds(Refusal):
     """The odds cannot be worked out: a figure is unknown, or there are too many cases."""

@@ -6,90 +6,116 @@ REFILLS = ("turn", "round", "fight", "short", "long", "never")
 _EDGES = ("adv", "dis")
 _D6_RANGES = {f"{low}{dash}6": str(low) for low in range(1, 7) for dash in "-–"}  # as stat blocks print them
 
-_TYPE = Field("type", Kind.DAMAGE_WORD, "damage type, such as fire")
+# The sections of forms. A game may name others.
+DEFENSES, RESISTANCES, TABLE, NOTES = "Defenses", "Resistances", "At the table", "Notes"
+DAMAGE, NO_ROLL, RIDERS, LIMITS = "Damage", "Instead of a roll to hit", "What follows", "Limits"
+OUTCOME, ROLLS, EACH_TURN, ENDING = "What it does", "Rolls", "Each turn", "How it ends"
+
+_TYPE = Field("type", Kind.DAMAGE_WORD, "damage type, such as fire").shown_as("Damage type", DAMAGE)
 _RESISTANCES = (
-    Field("resist", Kind.RESISTANCES, "damage types that are halved"),
-    Field("immune", Kind.RESISTANCES, "damage types that are ignored"),
-    Field("vulnerable", Kind.RESISTANCES, "damage types that are doubled"),
+    Field("resist", Kind.RESISTANCES, "damage types that are halved").shown_as("Resists", RESISTANCES),
+    Field("immune", Kind.RESISTANCES, "damage types that are ignored").shown_as("Immune to", RESISTANCES),
+    Field("vulnerable", Kind.RESISTANCES, "damage types that are doubled").shown_as("Vulnerable to", RESISTANCES),
 )
-_COST = Field("cost", Kind.COST, "a counter that it spends, such as slots or ki:2")
+_COST = Field("cost", Kind.COST, "a counter that it spends, such as slots or ki:2").shown_as("Spends")
 
 COMMON_STATS = (
-    Field("hp", Kind.DICE, "hit points; leave out for one who keeps their own sheet"),
-    whole("max_hp", "maximum hit points, if not the same as hp", None, least=1),
-    whole("init", "a fixed initiative, instead of a roll", None),
-    whole("init_bonus", "added to the initiative roll"),
-    Field("gear", Kind.ITEMS, "what is worn"),
+    Field("hp", Kind.DICE, "hit points; leave out for one who keeps their own sheet").shown_as("Hit points"),
+    whole("max_hp", "maximum hit points, if not the same as hp", None, least=1).shown_as("Maximum HP"),
+    whole("init", "a fixed initiative, instead of a roll", None).shown_as("Initiative"),
+    whole("init_bonus", "added to the initiative roll").shown_as("Initiative bonus"),
+    Field("gear", Kind.ITEMS, "what is worn").shown_as(group=DEFENSES),
 )
 RARER_STATS = (
-    Field("saves", Kind.SAVES, "each save's whole bonus, such as dex:2,con:5"),
-    whole("reduction", "taken off all damage", least=0),
+    Field("saves", Kind.SAVES, "each save's whole bonus, such as dex:2,con:5").shown_as(group=RESISTANCES),
+    whole("reduction", "taken off all damage", least=0).shown_as("Damage reduction", RESISTANCES),
     *_RESISTANCES,
-    flag("auto", "answers its own choices"),
-    Field("note", Kind.TEXT, "for the GM's eyes only"),
+    flag("auto", "answers its own choices").shown_as("Plays itself", TABLE),
+    Field("note", Kind.TEXT, "for the GM's eyes only").shown_as(group=NOTES),
 )
 
 COMMON_ABILITY_FIELDS = (
-    whole("bonus", "added to the roll to hit"),
+    whole("bonus", "added to the roll to hit").shown_as("To hit"),
     Field("damage", Kind.DAMAGE, "what a hit deals, such as 1d8+2 slashing + 1d6 fire", "1d4"),
 )
 RARER_ABILITY_FIELDS = (
     _TYPE,
-    choice("miss", "what a miss deals", ("half", "none"), "none"),
-    flag("once", "one roll to hit for all targets"),
-    Field("tags", Kind.DAMAGE_WORDS, "what gets its damage past a resistance, such as magical"),
-    Field("plus", Kind.DAMAGE, "added to its damage"),
-    Field("save", Kind.WORD, "the save that targets roll, instead of being rolled against"),
-    whole("dc", "what that save must reach", None),
-    choice("saved", "the damage after a successful save", ("half", "none"), "half"),
-    flag("sure", "always lands, with no roll"),
-    Field("heal", Kind.DICE, "what it heals, with no roll to hit", least=0),
-    Field("inflict", Kind.WORD, "a condition set by a hit or a failed save"),
-    whole("rounds", "how long that condition lasts", None, least=1),
-    choice("ends", "the same save, as each of the bearer's turns ends, ends that condition", ("save",)),
-    Field("then", Kind.NAME, "an ability that follows a hit or a failed save, for free"),
-    Field("parts", Kind.NAMES, "abilities made in turn as one action, such as Bite,Claw,Claw"),
-    whole("uses", "the size of a counter of its own", None, least=1),
-    choice("refill", "when its uses come back", REFILLS, "long"),
+    choice("miss", "what a miss deals", ("half", "none"), "none").shown_as("On a miss", DAMAGE),
+    flag("once", "one roll to hit for all targets").shown_as("One roll for all", DAMAGE),
+    Field("tags", Kind.DAMAGE_WORDS, "what gets its damage past a resistance, such as magical").shown_as(
+        "Counts as", DAMAGE
+    ),
+    Field("plus", Kind.DAMAGE, "added to its damage").shown_as("Extra damage", DAMAGE),
+    Field("save", Kind.WORD, "the save that targets roll, instead of being rolled against").shown_as(group=NO_ROLL),
+    whole("dc", "what that save must reach", None).shown_as("Save DC", NO_ROLL),
+    choice("saved", "the damage after a successful save", ("half", "none"), "half").shown_as("If saved", NO_ROLL),
+    flag("sure", "always lands, with no roll").shown_as("Always lands", NO_ROLL),
+    Field("heal", Kind.DICE, "what it heals, with no roll to hit", least=0).shown_as("Heals", NO_ROLL),
+    Field("inflict", Kind.WORD, "a condition set by a hit or a failed save").shown_as("Condition", RIDERS),
+    whole("rounds", "how long that condition lasts", None, least=1).shown_as(group=RIDERS),
+    choice("ends", "the same save, as each of the bearer's turns ends, ends that condition", ("save",)).shown_as(
+        "Ended by", RIDERS
+    ),
+    Field("then", Kind.NAME, "an ability that follows a hit or a failed save, for free").shown_as(
+        "Followed by", RIDERS
+    ),
+    Field("parts", Kind.NAMES, "abilities made in turn as one action, such as Bite,Claw,Claw").shown_as(
+        "Routine of", NO_ROLL
+    ),
+    whole("uses", "the size of a counter of its own", None, least=1).shown_as(group=LIMITS),
+    choice("refill", "when its uses come back", REFILLS, "long").shown_as("Uses come back", LIMITS),
     Field(
         "recharge",
         Kind.WHOLE,
         "one use, back on this or more on a d6 as its owner's turn starts",
         synonyms=_D6_RANGES,
         least=1,
+    ).shown_as("Recharges on", LIMITS),
+    _COST.shown_as(group=LIMITS),
+    whole("targets", "how many an area usually catches, for forecasts and advice", None, least=1).shown_as(
+        "Usual targets", DAMAGE
     ),
-    _COST,
-    whole("targets", "how many an area usually catches, for forecasts and advice", None, least=1),
 )
 
-COUNTER_FIELDS = (whole("size", "how much it holds", least=1), choice("refill", "when it fills again", REFILLS, "long"))
+COUNTER_FIELDS = (
+    whole("size", "how much it holds", least=1),
+    choice("refill", "when it fills again", REFILLS, "long").shown_as("Fills again"),
+)
 
 REACTION_FIELDS = (
     choice("when", "the moment at which it is offered (required)", ("attacked", "hit", "damage", "hurt")),
-    choice("for", "whom it is for", ("self", "allies"), "self", ally="allies"),
+    choice("for", "whom it is for", ("self", "allies"), "self", ally="allies").shown_as("For whom"),
     _COST,
-    flag("intercept", "when attacked: the attack goes at the one who reacts"),
-    choice("until", "a raised defense lasts until its bearer's next turn starts", ("start",)),
-    flag("half", "when damage: halves it"),
-    Field("reduce", Kind.DICE, "when damage: takes so much off", least=0),
-    Field("heal", Kind.DICE, "when hurt: heals so much", least=0),
-    Field("then", Kind.NAME, "when hurt: an ability to use on the attacker"),
+    flag("intercept", "when attacked: the attack goes at the one who reacts").shown_as("Takes the attack", OUTCOME),
+    choice("until", "a raised defense lasts until its bearer's next turn starts", ("start",)).shown_as(
+        "Defense lasts to", DEFENSES
+    ),
+    flag("half", "when damage: halves it").shown_as("Halves damage", OUTCOME),
+    Field("reduce", Kind.DICE, "when damage: takes so much off", least=0).shown_as("Reduces damage by", OUTCOME),
+    Field("heal", Kind.DICE, "when hurt: heals so much", least=0).shown_as("Heals", OUTCOME),
+    Field("then", Kind.NAME, "when hurt: an ability to use on the attacker").shown_as("Strikes back with", OUTCOME),
 )
 
 EFFECT_FIELDS = (
-    Field("attack", Kind.BONUS, "added to the bearer's rolls to hit"),
-    Field("saves", Kind.BONUS, "added to the bearer's saves"),
-    choice("attacks", "for the bearer's rolls to hit", _EDGES),
-    choice("attacked", "for rolls to hit the bearer", _EDGES),
-    choice("saving", "for the bearer's saves", _EDGES),
+    Field("attack", Kind.BONUS, "added to the bearer's rolls to hit").shown_as("Bonus to hit", ROLLS),
+    Field("saves", Kind.BONUS, "added to the bearer's saves").shown_as("Bonus to saves", ROLLS),
+    choice("attacks", "for the bearer's rolls to hit", _EDGES).shown_as("Its attacks", ROLLS),
+    choice("attacked", "for rolls to hit the bearer", _EDGES).shown_as("Attacks on it", ROLLS),
+    choice("saving", "for the bearer's saves", _EDGES).shown_as("Its saves", ROLLS),
     *_RESISTANCES,
-    Field("damage", Kind.DAMAGE, "dealt in each of the bearer's turns"),
-    _TYPE,
-    Field("heal", Kind.DICE, "healed in each of the bearer's turns", least=0),
-    Field("unless", Kind.DAMAGE_WORDS, "damage types that stop that healing for a turn"),
-    choice("at", "when in the turn its damage or healing comes", ("start", "end"), "start"),
-    Field("save", Kind.WORD, "a save, as each of the bearer's turns ends, that ends it"),
-    whole("dc", "what that save must reach", None),
+    Field("damage", Kind.DAMAGE, "dealt in each of the bearer's turns").shown_as(group=EACH_TURN),
+    _TYPE.shown_as(group=EACH_TURN),
+    Field("heal", Kind.DICE, "healed in each of the bearer's turns", least=0).shown_as("Heals", EACH_TURN),
+    Field("unless", Kind.DAMAGE_WORDS, "damage types that stop that healing for a turn").shown_as(
+        "Unless hurt by", EACH_TURN
+    ),
+    choice("at", "when in the turn its damage or healing comes", ("start", "end"), "start").shown_as(
+        "When in the turn", EACH_TURN
+    ),
+    Field("save", Kind.WORD, "a save, as each of the bearer's turns ends, that ends it").shown_as(
+        "Ended by a save", ENDING
+    ),
+    whole("dc", "what that save must reach", None).shown_as("Save DC", ENDING),
     flag("helpless", "the bearer takes no actions or reactions"),
     flag("hidden", "kept from the players"),
 )

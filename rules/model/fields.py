@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -58,6 +58,17 @@ class Field:
     choices: tuple[str, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
     least: int | None = None  # for dice, that they must be able to reach
+    label: str = ""  # for forms, where the name is not plain words
+    group: str = ""  # the section of a form that it stands in, if not the usual one
+
+    @property
+    def title(self) -> str:
+        """What a form calls it. Two letters are taken for an abbreviation."""
+        from_name = self.name.upper() if len(self.name) <= 2 else self.name.replace("_", " ").capitalize()
+        return self.label or from_name
+
+    def shown_as(self, label: str = "", group: str = "") -> "Field":
+        return replace(self, label=label or self.label, group=group or self.group)
 
     def parse(self, text: str) -> Any:
         """The value that the text stands for; None for no text, which takes the value away."""

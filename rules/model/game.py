@@ -208,9 +208,8 @@ class Game(ABC):
     @property
     def damage_fields(self) -> list[Field]:
         """Besides its type."""
-        return (
-            [choice("to", "what its damage comes off", ("hp", *self.damage_pools), "hp")] if self.damage_pools else []
-        )
+        pool = choice("to", "what its damage comes off", ("hp", *self.damage_pools), "hp")
+        return [pool.shown_as("Comes off", declared.DAMAGE)] if self.damage_pools else []
 
     @cached_property
     def reaction_fields(self) -> Fields:
@@ -234,7 +233,10 @@ class Game(ABC):
         return by_name(*self.own_house_rules, *refresh, declared.NEGATIVE_HP)
 
     def _defense_fields(self, about: str) -> list[Field]:
-        return [Field(each.name, each.kind, about.format(each.label)) for each in self.defenses]
+        return [
+            Field(each.name, each.kind, about.format(each.label), label=each.label, group=declared.DEFENSES)
+            for each in self.defenses
+        ]
 
     def carried(self, fields: Values) -> frozenset[str]:
         return frozenset(each.name for each in self.carried_fields if fields.get(each.name))

@@ -23,7 +23,7 @@ def test_a_new_fight_offers_the_last_party(ui, game):
 
 def test_a_mistyped_game_is_an_error_beside_its_field(ui, game):
     game(lines=THREE).controller.close()
-    assert any(row.startswith(" game") and "✗" in row for row in ui().press("n<enter>zzz<enter>").split("\n"))
+    assert any("Game" in row and "✗" in row for row in ui().press("n<enter>zzz<enter>").split("\n"))
 
 
 def test_a_damaged_fight_offers_its_backup(ui, game):

@@ -8,10 +8,10 @@ from tests.rules.games.test_custom import SOAK
 
 def fill(screen, **texts):
     for name, text in texts.items():
-        for _ in range(60):
-            if f">{name} " in screen.text():
-                break
-            screen.press("<down>")
+        form = screen.shell.screens[-1]
+        names = [each.name for each in form.draft.fields]
+        steps = names.index(name) - names.index(form.current.name)
+        screen.burst("<tab>" * steps + "<shift+tab>" * -steps)
         screen.press(text)
     return screen.text()
 
@@ -21,8 +21,9 @@ def test_the_add_form_shows_defenses_as_one_types_and_errors_beside_their_fields
     assert "Reflex 16 = 10 + 6 Jack" in screen.press("+<enter>") + fill(
         screen, name="Orc", count="2", hp="9", gear="jack"
     )
-    assert any(row.startswith(">bonus") and "✗" in row for row in fill(screen, attack="Axe", bonus="x").split("\n"))
-    assert any(row.startswith(" vs") and "✗" in row for row in screen.press("<backspace>4").split("\n"))
+    assert any("> To hit" in row and "✗" in row for row in fill(screen, attack="Axe", bonus="x").split("\n"))
+    screen.press("<backspace>4")
+    assert any("Against" in row and "✗" in row for row in screen.text(80, 40).split("\n"))
     fill(screen, vs="<right><right><ctrl+s>")
     assert screen.fight["Orc 2"]["attacks"] == [{"name": "Axe", "bonus": 4, "vs": "reflex"}]
 
@@ -77,7 +78,7 @@ def test_only_the_same_request_twice_running_drops_a_form(ui):
     screen = ui("d20")
     assert "Ctrl+Q again" in screen.press("+<enter>Imp<ctrl+q>s<ctrl+q>")
     assert "Esc again" in screen.press("<escape><ctrl+q><escape>")
-    screen.shell.paste("!")
+    screen.paste("!")
     assert "Imps!" in screen.press("<escape>")
 
 

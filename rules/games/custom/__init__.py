@@ -98,7 +98,7 @@ class CustomGame(Ruleset):
     def _read_attack(self, file: schema.RulesFile, names: Names, sheet: Vocabulary) -> None:
         own = names.fields("attack.fields", file.attack.fields)
         defenses = tuple(each.name for each in self.defenses)
-        vs = (choice("vs", "the defense attacked", defenses, defenses[0]),) if defenses else ()
+        vs = (choice("vs", "the defense attacked", defenses, defenses[0]).shown_as("Against"),) if defenses else ()
         self.own_ability_fields = (*vs, *own)
         alone = Vocabulary(
             [*sheet.numbers, *(f"attack.{each.name}" for each in own if not each.choices)],

@@ -1,5 +1,6 @@
 """The stats, ability fields and house rules of fifth edition."""
 
+from rules.model.declared import NOTES, RESISTANCES
 from rules.model.fields import Field, Kind, choice, flag, whole
 
 SCORES = ("str", "dex", "con", "int", "wis", "cha")
@@ -7,38 +8,58 @@ CLASSES = (
     *("barbarian", "bard", "cleric", "druid", "fighter", "monk", "paladin", "ranger", "rogue", "sorcerer"),
     *("warlock", "wizard"),
 )
+_SCORE_NAMES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
+_CREATURE, _TRAITS, _STAND_IN = "Creature", "Traits", "Stand-in for a character"
 STATS = (
-    *(whole(name, f"the {name.title()} score", 10, least=0) for name in SCORES),
-    Field("cr", Kind.WORD, "the challenge rating, such as 5 or 1/4"),
-    Field("kind", Kind.TEXT, "its size and type, such as Large dragon"),
-    Field("speed", Kind.TEXT, "such as 30 ft., fly 60 ft."),
-    Field("hit_dice", Kind.DICE, "what its HP are rolled from, under the house rule hp=rolled", least=1),
-    Field("condition_immune", Kind.WORDS, "conditions that it cannot have"),
-    whole("legendary", "legendary actions a round", None, least=0),
-    whole("legendary_resistance", "failed saves a day that it can turn into successes", None, least=0),
-    whole("reactions", "reactions a round", 1, least=0),
-    whole("regeneration", "HP regained as its turn starts", None, least=1),
-    Field("stopped_by", Kind.DAMAGE_WORDS, "damage types that stop its regeneration for a turn"),
-    flag("rises", "it regenerates at 0 HP too"),
-    flag("magic_resistance", "has advantage on saves against magic"),
-    whole("exhaustion", "its level of exhaustion, up to 6", least=0),
-    Field("traits", Kind.NAMES, "the names of its other traits, of which the common ones bring reminders"),
-    Field("text", Kind.TEXT, "the words of its stat block, with ¶ between paragraphs"),
-    choice("class", "with level, makes a stand-in for a character", CLASSES),
-    whole("level", "the stand-in's level", None, least=1),
+    *(
+        whole(name, f"the {name.title()} score", 10, least=0).shown_as(label, "Ability scores")
+        for name, label in zip(SCORES, _SCORE_NAMES, strict=True)
+    ),
+    Field("cr", Kind.WORD, "the challenge rating, such as 5 or 1/4").shown_as("Challenge rating", _CREATURE),
+    Field("kind", Kind.TEXT, "its size and type, such as Large dragon").shown_as("Size and type", _CREATURE),
+    Field("speed", Kind.TEXT, "such as 30 ft., fly 60 ft.").shown_as(group=_CREATURE),
+    Field("hit_dice", Kind.DICE, "what its HP are rolled from, under the house rule hp=rolled", least=1).shown_as(
+        group=_CREATURE
+    ),
+    Field("condition_immune", Kind.WORDS, "conditions that it cannot have").shown_as(
+        "Immune to conditions", RESISTANCES
+    ),
+    whole("legendary", "legendary actions a round", None, least=0).shown_as("Legendary actions", _TRAITS),
+    whole("legendary_resistance", "failed saves a day that it can turn into successes", None, least=0).shown_as(
+        group=_TRAITS
+    ),
+    whole("reactions", "reactions a round", 1, least=0).shown_as(group=_TRAITS),
+    whole("regeneration", "HP regained as its turn starts", None, least=1).shown_as(group=_TRAITS),
+    Field("stopped_by", Kind.DAMAGE_WORDS, "damage types that stop its regeneration for a turn").shown_as(
+        group=_TRAITS
+    ),
+    flag("rises", "it regenerates at 0 HP too").shown_as("Rises from 0 HP", _TRAITS),
+    flag("magic_resistance", "has advantage on saves against magic").shown_as(group=RESISTANCES),
+    whole("exhaustion", "its level of exhaustion, up to 6", least=0).shown_as(group=_TRAITS),
+    Field("traits", Kind.NAMES, "the names of its other traits, of which the common ones bring reminders").shown_as(
+        "Other traits", _TRAITS
+    ),
+    Field("text", Kind.TEXT, "the words of its stat block, with ¶ between paragraphs").shown_as("Stat block", NOTES),
+    choice("class", "with level, makes a stand-in for a character", CLASSES).shown_as(group=_STAND_IN),
+    whole("level", "the stand-in's level", None, least=1).shown_as(group=_STAND_IN),
 )
 # A condition that an ability sets keeps these.
 CARRIED = (
     flag("magic", "it is a spell or other magic, which Magic Resistance helps against"),
-    flag("concentrate", "it lasts only while its source concentrates"),
+    flag("concentrate", "it lasts only while its source concentrates").shown_as("Concentration"),
 )
 ABILITY_FIELDS = (
     flag("ranged", "it is made from more than 5 feet away"),
     flag("bonus_action", "it takes the bonus action, so a forecast uses it beside the action"),
-    flag("personal", "it is for its user alone, so a forecast heals nobody else with it"),
+    flag("personal", "it is for its user alone, so a forecast heals nobody else with it").shown_as("Self only"),
     *CARRIED,
 )
-EFFECT_FIELDS = (*CARRIED, Field("on", Kind.NAME, "for concentrating: the spell, which then strikes again for free"))
+EFFECT_FIELDS = (
+    *CARRIED,
+    Field("on", Kind.NAME, "for concentrating: the spell, which then strikes again for free").shown_as(
+        "Concentrating on"
+    ),
+)
 REACTION_FIELDS = (choice("against", "it answers only such rolls to hit", ("attacks", "melee", "ranged")),)
 HP_RULE = choice("hp", "a ready-made monster has its average HP, or rolls them", ("average", "rolled"), "average")
 

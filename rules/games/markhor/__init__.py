@@ -59,7 +59,7 @@ class Markhor(Ruleset):
         whole("vigor", "gives 12 + 3 × Vigor HP, where hp is left out", None),
         whole("fortitude", "gives 12 + 3 × Fortitude Willpower", None),
         whole("willpower", "Willpower, if not by Fortitude", None, least=1),
-        flag("trained", "may wear Heavy and Tank armor"),
+        flag("trained", "may wear Heavy and Tank armor").shown_as("Armor training"),
     )
     own_ability_fields = (*attack.FIELDS, actions.FIELD)
     own_gear_fields = gear.FIELDS

@@ -14,7 +14,7 @@ from rules.numbers import Number, shown
 RATES = ("block", "dodge")
 FIELDS = (
     choice("kind", "with the rate, sets the skill rolled", ("physical", "magical", "psychic", "mental"), "physical"),
-    choice("vs", "the rate attacked, if there is no choice", RATES),
+    choice("vs", "the rate attacked, if there is no choice", RATES).shown_as("Against"),
 )
 WHO_CHOOSES = choice("defense_choice", "who picks Block or Dodge", ("defender", "attacker"), "defender")
 _PHYSICAL_SKILLS = {"block": "might", "dodge": "coordination"}

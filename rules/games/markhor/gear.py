@@ -29,9 +29,11 @@ FIELDS = (
     choice("slot", "where it is worn (required)", SHARES),
     choice("weight", "multiplies Block and lowers Dodge (required)", WEIGHTS),
     Field("material", Kind.DECIMAL, "the material's modifier", 1, least=0),
-    Field("ratio", Kind.DECIMAL, "its share of a set's Block, if not the slot's", None, least=0),
-    whole("reduction", "taken off damage", least=0),
-    whole("attack", "added to the wearer's hitrolls"),
+    Field("ratio", Kind.DECIMAL, "its share of a set's Block, if not the slot's", None, least=0).shown_as(
+        "Share of Block"
+    ),
+    whole("reduction", "taken off damage", least=0).shown_as("Damage reduction"),
+    whole("attack", "added to the wearer's hitrolls").shown_as("Bonus to hitrolls"),
 )
 CATALOGUE = tuple(
     Item(f"{weight} {slot}".title(), {"slot": slot, "weight": weight}) for slot in SHARES for weight in WEIGHTS

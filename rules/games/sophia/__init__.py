@@ -40,10 +40,10 @@ class Sophia(Ruleset):
         whole("strength", "must meet the armor's requirement"),
         whole("agility", "added to AC"),
         whole("intellect", "added to SR"),
-        whole("ap", "Action Points", 3, least=0),
+        whole("ap", "Action Points", 3, least=0).shown_as("Action Points"),
         whole("dodge_chance", "the chance to Dodge, in percent"),
         whole("reactions", "reactions a round", 1, least=0),
-        flag("intercept", "is offered to take an attack that is aimed at an ally"),
+        flag("intercept", "is offered to take an attack that is aimed at an ally").shown_as("Intercepts"),
         wounds.RANK,
     )
     own_ability_fields = attacks.FIELDS

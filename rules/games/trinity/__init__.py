@@ -41,8 +41,8 @@ class Trinity(Ruleset):
     own_stats = stats.STATS
     own_gear_fields = gear.FIELDS
     own_ability_fields = (
-        choice("vs", "the defense attacked (required for a roll to hit)", _NAMES),
-        flag("two_handed", "cannot be used with a heavy shield"),
+        choice("vs", "the defense attacked (required for a roll to hit)", _NAMES).shown_as("Against"),
+        flag("two_handed", "cannot be used with a heavy shield").shown_as("Two-handed"),
     )
     own_house_rules = (
         choice("block_timing", "offer a block when attacked, or only once hit", ("attacked", "hit"), "attacked"),
@@ -91,7 +91,7 @@ class Trinity(Ruleset):
 
     def attack_fault(self, attack: Entry) -> str | None:
         if "vs" not in attack.fields:
-            raise Refusal(f"{attack.name} needs a defense to attack; add vs={listed(_NAMES)}.")
+            raise Refusal(f"{attack.name} needs a defense to attack; add vs={listed(_NAMES)}.", "vs")
         return None
 
     def hindrance(self, fight: Fight, who: Combatant, ability: Ability) -> str | None:

@@ -17,7 +17,9 @@ DEFENSES = (
 BASE_DEFENSE = 10
 STATS = (
     *(
-        whole(stat, f"{what} for {defense.label}")
+        whole(stat, f"{what} for {defense.label}").shown_as(
+            f"{defense.label} {what.split()[-1]}", "Saves and modifiers"
+        )
         for defense in DEFENSES
         for stat, what in zip(defense.stats, ("base save", "ability modifier"), strict=True)
     ),
@@ -28,5 +30,5 @@ STATS = (
         "the gear one is proficient with",
         ["all"],
         ("all", "none", "cloth", "leather", "mail", "plate", "shields"),
-    ),
+    ).shown_as("Proficient with"),
 )

@@ -133,9 +133,10 @@ class FightScreen(Screen):
         self.line = None
 
     def _opens_form(self, text: str) -> bool:
-        if "=" in text or text.split()[0].lower() not in FORM_VERBS:
+        lists_them = text.lower() in ("gear", "effect")
+        if "=" in text or lists_them or text.split()[0].lower() not in FORM_VERBS:
             return False
-        from tracker.ui.screens.sheet_forms import form_for
+        from tracker.ui.dialogs.sheet_forms import form_for
 
         if form := form_for(self.shell, self.controller, text, self.roster.selection(), self.submit):
             self.roster.marked = []
@@ -220,7 +221,7 @@ class FightScreen(Screen):
         self._opens_form("weapon")
 
     def _do_new_item(self) -> None:
-        from tracker.ui.screens.sheet_forms import item_form
+        from tracker.ui.dialogs.entry_forms import item_form
 
         self.shell.push(item_form(self.shell, self.controller, "", self.submit))
 

@@ -108,7 +108,7 @@ class FightsScreen(Screen):
 
     def _start(self, key: str, path: Path | None) -> None:
         if key == "n":
-            from tracker.ui.screens.new_fight import new_fight_form
+            from tracker.ui.dialogs.new_fight import new_fight_form
 
             self.shell.push(new_fight_form(self.shell, self._open))
         elif key == "L":

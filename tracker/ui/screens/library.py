@@ -1,23 +1,19 @@
 """The library: search, add to the fight, edit and delete."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from rules.combat import conditions, equipment, roster
 from rules.errors import Refusal
 from rules.model import figures
 from rules.model.encounter import Combatant, FightState
-from rules.text import clean_name, fold
-from tracker.commands.roster import SIDE
+from rules.text import fold
 from tracker.fight.pasting import stat_blocks_in
 from tracker.fight.session import Session
 from tracker.language.words import quote
 from tracker.storage.folder import blank
 from tracker.storage.library import Library
 from tracker.storage.revisions import SHELVES, Shelf
+from tracker.ui.dialogs import library_forms
 from tracker.ui.lines import Line, footer, header, pad, paragraphs, rule, sized
-from tracker.ui.screens import sheet_forms
-from tracker.ui.screens.form import Form, Texts
 from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.cursor import Cursor
 from tracker.ui.widgets.editor import Editor
@@ -146,10 +142,9 @@ class LibraryScreen(Screen):
             self.shell.say(f"Delete {self._doomed} from the library? y deletes, any other key keeps it.", "warn")
         elif key in ("ctrl+n", "ctrl+e", "enter"):
             name = "" if key == "ctrl+n" else self._chosen()
-            forms = {"creatures": self._sheet_form, "gear": self._item_form, "effects": self._effect_form}
-            self.shell.push(forms[self._shelf](name))
+            self.shell.push(library_forms.entry_form(self.shell, self._library, self._shelf, name))
         elif key == "ctrl+t" and self._shelf == "creatures":
-            self.shell.push(self._attack_form(self._chosen()))
+            self.shell.push(library_forms.ability_form(self.shell, self._library, self._chosen()))
         elif not self._cursor.key(key, len(self._names())) and self._editor.key(key):
             self._cursor.index = 0
 
@@ -167,75 +162,3 @@ class LibraryScreen(Screen):
 
     def click(self, x: int, y: int) -> None:
         self._cursor.click(y - 2)
-
-    def _keep(self, session: Session, line: str, old_name: str, name: str = "") -> None:
-        fight = session.rehearse(line)
-        who = fight.combatants[0]
-        who = replace(roster.rested(fight, who), name=name or old_name)
-        self._require_free("creatures", who.name, old_name)
-        self._library.keep([who], conditions.inflicted_by(fight, [who]), instead_of=old_name)
-        self.shell.say(f"Kept {who.name}.")
-
-    def _require_free(self, shelf: Shelf, name: str, old_name: str) -> None:
-        if fold(name) != fold(old_name) and self._library.has(shelf, name):
-            raise Refusal(f"The library has {name} already; choose another name, or edit that one.")
-
-    def _sheet_form(self, name: str) -> Form:
-        """An edit is an `add` of the kept sheet with the changes on top."""
-        session = self._scratch()
-        if not name:
-            form = sheet_forms.add_form(
-                self.shell,
-                session,
-                lambda line: self._keep(session, line, "", clean_name(form.texts()["name"])),
-                "A new sheet",
-            )
-            return form
-        who = self._creature(name)
-        session.fight.items = tuple(equipment.own_gear(self._game, [who]))
-        values = sheet_forms.sheet_values(self._empty, who) | {"hp": who.sheet.stats.get("hp") or who.hp}
-        fields = [SIDE, *(each for each in self._game.stats.values() if each.name != "max_hp")]
-        entries = [sheet_forms.name_entry("", name), *sheet_forms.entries_for(session, fields, values)]
-
-        def line(texts: Texts) -> str:
-            like = f"like={quote(name)}" if self._is_ready_made(name) else ""
-            return f"add {quote(name)} {like} {sheet_forms.assignments(texts, entries, only_changed=True)}"
-
-        def result(texts: Texts, width: int) -> list[Line]:
-            fight = session.rehearse(line(texts))
-            return sheet_forms.figure_lines(fight, fight.combatants[0], width)
-
-        def save(texts: Texts) -> None:
-            self._keep(session, line(texts), name, clean_name(texts["name"]))
-
-        return Form(self.shell, f"Edit {name} in the library", entries, result, save)
-
-    def _attack_form(self, name: str) -> Form:
-        session = self._scratch()
-        session.submit(f"add {quote(name)}")
-        owners = session.fight.combatants
-        first = "".join(each.name for each in owners[0].sheet.attacks[:1])
-        return sheet_forms.attack_form(self.shell, session, owners, first, lambda line: self._keep(session, line, name))
-
-    def _item_form(self, name: str) -> Form:
-        session = self._scratch()
-        session.fight.items = tuple(filter(None, [self._library.item(name)]))
-
-        def keep(line: str) -> None:
-            item = sheet_forms.defined_item(session, line)
-            self._require_free("gear", item.name, name)
-            self._library.change(gear=[item], delete=[("gear", name)])
-            self.shell.say(f"Kept {item.name}.")
-
-        return sheet_forms.item_form(self.shell, session, name, keep)
-
-    def _effect_form(self, name: str) -> Form:
-        session = self._scratch()
-
-        def keep(line: str) -> None:
-            effect = session.rehearse(line).effects[-1]
-            self._require_free("effects", effect.name, name)
-            self._library.change(effects=[effect], delete=[("effects", name)])
-            self.shell.say(f"Kept {effect.name}.")
-
-        return sheet_forms.effect_form(self.shell, session, name, keep)

@@ -19,7 +19,8 @@ from tracker.ui.widgets.gear_picker import GearPicker
 
 # Actions of the screen that can be typed like commands.
 SCREEN_VERBS = ("library", "forecast", "theme", "fights", "help", "quit")
-FORM_VERBS = ("add", "set", "weapon", "ability", "gear")  # without fields, these open a form
+# Without fields, these open a form.
+FORM_VERBS = ("add", "set", "weapon", "ability", "reaction", "counter", "gear", "effect")
 _MOST_ODDS = 3
 
 

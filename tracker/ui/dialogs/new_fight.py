@@ -7,15 +7,18 @@ from pathlib import Path
 from rules.errors import Refusal, listed
 from rules.games import TITLES
 from rules.model.game import Game
-from rules.text import clean_name, fold
+from rules.text import fold
 from tracker.fight.session import Session
 from tracker.language.words import quote
 from tracker.storage.games import find_game
+from tracker.ui.dialogs.draft import FormField, Texts
+from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.form_fields import name_field
 from tracker.ui.lines import Line, paragraphs
-from tracker.ui.screens.form import Entry, Form, Texts
 from tracker.ui.shell import Shell
 
 _NOBODY = "nobody"
+_SECTION = "Fight"
 
 
 def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
@@ -39,26 +42,37 @@ def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
 
     def prepare(texts: Texts) -> Session:
         session = Session(folder.new(texts["name"], game_named(texts["game"])), folder)
-        if texts["party from"] not in ("", _NOBODY):
-            session.submit(f"bring {quote(texts['party from'])}")
+        if texts["party"] not in ("", _NOBODY):
+            session.submit(f"bring {quote(texts['party'])}")
         return session
 
-    def result(texts: Texts, width: int) -> list[Line]:
+    def result(texts: Texts, changes: Texts, width: int) -> list[Line]:
         fight = prepare(texts).fight
         party = listed((who.name for who in fight.combatants), "and")
         offer = f" The party of {parties(texts)[1]} can be brought along." if parties(texts)[1:] and not party else ""
         return paragraphs(f"A {fight.game.title} fight with {party or 'nobody in it yet'}.{offer}", width)
 
-    entries = [
-        Entry("name", "what the list of fights calls it", folder.free_name("Fight"), check=clean_name),
-        Entry(
+    def save(texts: Texts, changes: Texts) -> None:
+        open_fight(folder.create(prepare(texts).saved))
+
+    fields = [
+        name_field(_SECTION, "what the list of fights calls it", folder.free_name("Fight")),
+        FormField(
             "game",
+            "Game",
             "or the path of a rules file",
-            recent[0].game if recent else names[0],
-            "",
-            game_named,
-            lambda _: names,
+            _SECTION,
+            text=recent[0].game if recent else names[0],
+            check=game_named,
+            options=lambda texts: names,
         ),
-        Entry("party from", "an earlier fight: wounds and gear carry over", "", _NOBODY, options=parties),
+        FormField(
+            "party",
+            "Party from",
+            "an earlier fight: wounds and gear carry over",
+            _SECTION,
+            blank=_NOBODY,
+            options=parties,
+        ),
     ]
-    return Form(shell, "New fight", entries, result, lambda texts: open_fight(folder.create(prepare(texts).saved)))
+    return Form(shell, "New fight", fields, result, save)

@@ -1,0 +1,120 @@
+"""The forms of the library. Each tries its command in an empty fight, and keeps what comes of it."""
+
+from dataclasses import replace
+
+from rules.combat import conditions, equipment, roster, sheets
+from rules.errors import Refusal
+from rules.model.encounter import FightState
+from rules.text import clean_name, fold
+from tracker.commands.roster import SIDE
+from tracker.fight.session import Session
+from tracker.language.words import quote
+from tracker.storage.folder import blank
+from tracker.storage.library import Library
+from tracker.storage.revisions import Shelf
+from tracker.ui.dialogs import entry_forms, sheet_forms
+from tracker.ui.dialogs.draft import Texts
+from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.form_fields import assignments, quoted_name
+from tracker.ui.lines import Line
+from tracker.ui.shell import Shell
+
+
+def entry_form(shell: Shell, library: Library, shelf: Shelf, name: str) -> Form:
+    """With no name, for a new entry."""
+    forms = {"creatures": _sheet_form, "gear": _item_form, "effects": _effect_form}
+    return forms[shelf](shell, _scratch(shell, library), name)
+
+
+def ability_form(shell: Shell, library: Library, name: str) -> Form:
+    """For the creature of that name, as are the next two."""
+    return _sheet_entry_form(shell, library, "attacks", name)
+
+
+def reaction_form(shell: Shell, library: Library, name: str) -> Form:
+    return _sheet_entry_form(shell, library, "reactions", name)
+
+
+def counter_form(shell: Shell, library: Library, name: str) -> Form:
+    return _sheet_entry_form(shell, library, "counters", name)
+
+
+def _scratch(shell: Shell, library: Library) -> Session:
+    session = Session(blank("library", library.game, FightState(house_rules=library.game.house)), shell.folder)
+    session.library = library
+    return session
+
+
+def _require_free(library: Library, shelf: Shelf, name: str, old_name: str) -> None:
+    if fold(name) != fold(old_name) and library.has(shelf, name):
+        raise Refusal(f"The library has {name} already; choose another name, or edit that one.", "name")
+
+
+def _keep(shell: Shell, session: Session, line: str, old_name: str, name: str) -> None:
+    fight = session.rehearse(line)
+    who = replace(roster.rested(fight, fight.combatants[0]), name=clean_name(name))
+    _require_free(session.library, "creatures", who.name, old_name)
+    session.library.keep([who], conditions.inflicted_by(fight, [who]), instead_of=old_name)
+    shell.say(f"Kept {who.name}.")
+
+
+def _sheet_form(shell: Shell, session: Session, name: str) -> Form:
+    """An edit is an `add` of the kept sheet with the changes on top."""
+    if not name:
+        return sheet_forms.newcomer_form(
+            shell, session, "A new sheet", lambda line, new_name: _keep(shell, session, line, "", new_name)
+        )
+    library, game = session.library, session.fight.game
+    if (who := library.creature(name, ready_made=True)) is None:
+        raise Refusal(f"{name} has just been deleted elsewhere.")
+    session.fight.items = tuple(equipment.own_gear(game, [who]))
+    values = sheet_forms.sheet_values(session.fight, who) | {"hp": who.sheet.stats.get("hp") or who.hp}
+    stats = [SIDE, *(each for each in game.stats.values() if each.name != "max_hp")]
+    fields = sheet_forms.sheet_fields(session, sheet_forms.own_name_field(name), stats, values)
+
+    def line(texts: Texts, changes: Texts) -> str:
+        quoted_name(texts)
+        like = "" if library.has("creatures", name) else f"like={quote(name)}"
+        return f"add {quote(name)} {like} {assignments(changes)}"
+
+    def result(texts: Texts, changes: Texts, width: int) -> list[Line]:
+        fight = session.rehearse(line(texts, changes))
+        return sheet_forms.figure_lines(fight, fight.combatants[0], width)
+
+    def save(texts: Texts, changes: Texts) -> None:
+        _keep(shell, session, line(texts, changes), name, texts["name"])
+
+    return Form(shell, f"Edit {name} in the library", fields, result, save)
+
+
+def _sheet_entry_form(shell: Shell, library: Library, shelf: sheets.Shelf, name: str) -> Form:
+    session = _scratch(shell, library)
+    session.submit(f"add {quote(name)}")
+    owners = session.fight.combatants
+    first = next((each.name for each in getattr(owners[0].sheet, shelf)), "")
+    return entry_forms.sheet_entry_form(
+        shell, session, shelf, owners, first, lambda line: _keep(shell, session, line, name, name)
+    )
+
+
+def _item_form(shell: Shell, session: Session, name: str) -> Form:
+    library = session.library
+    session.fight.items = tuple(filter(None, [library.item(name)]))
+
+    def keep(line: str) -> None:
+        item = entry_forms.defined_item(session, line)
+        _require_free(library, "gear", item.name, name)
+        library.change(gear=[item], delete=[("gear", name)])
+        shell.say(f"Kept {item.name}.")
+
+    return entry_forms.item_form(shell, session, name, keep)
+
+
+def _effect_form(shell: Shell, session: Session, name: str) -> Form:
+    def keep(line: str) -> None:
+        effect = entry_forms.defined_effect(session, line)
+        _require_free(session.library, "effects", effect.name, name)
+        session.library.change(effects=[effect], delete=[("effects", name)])
+        shell.say(f"Kept {effect.name}.")
+
+    return entry_forms.effect_form(shell, session, name, keep)
