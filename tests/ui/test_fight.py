@@ -1,4 +1,3 @@
-import re
 from random import Random
 from unittest.mock import Mock
 
@@ -176,17 +175,6 @@ def test_arrows_typed_before_the_ranking_is_there_count(ui):
         fast.shell.key(key)
         fast.shell.draw(80, 24)
     assert fast.fight.state == slow.fight.state
-
-
-def test_the_forecast_fills_in_and_changes_nothing(ui):
-    screen = ui("d20", sample=True)
-    before = screen.fight.state
-    assert "Nobody flees" in screen.press("F")
-    screen.shell.screens[-1].thread.join()
-    assert "of 2,000 fights" in screen.text()
-    assert re.search(r"pick the weakest: \d+%", screen.text())
-    screen.press("m<escape>")
-    assert (len(screen.shell.screens), screen.fight.state) == (1, before)
 
 
 def test_the_settings_change_the_keys_and_the_theme(ui, folder):

@@ -22,9 +22,9 @@ def forecast_json(fight: Fight, tally: Tally, seed: int, approach: Approach) -> 
         "margin": round(tally.margin, 5),
         "draws": tally.draws / tally.fights,
         "difficulty": tally.difficulty,
-        "mean_rounds": _mean_rounds(tally),
+        "mean_rounds": mean_rounds(tally),
         "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
-        "down": _downs(fight, tally),
+        "down": downs(fight, tally),
         "spends": _spends(fight, tally),
         "not_played": forecast.left_out(fight, approach),
         "tactics": "focus" if approach.focus else "random",
@@ -34,11 +34,11 @@ def forecast_json(fight: Fight, tally: Tally, seed: int, approach: Approach) -> 
     }
 
 
-def _mean_rounds(tally: Tally) -> float:
+def mean_rounds(tally: Tally) -> float:
     return sum(rounds * count for rounds, count in tally.rounds.items()) / tally.fights
 
 
-def _downs(fight: Fight, tally: Tally) -> dict[str, float]:
+def downs(fight: Fight, tally: Tally) -> dict[str, float]:
     return {who.name: tally.downs[who.id] / tally.fights for who in fight.combatants if who.id in tally.downs}
 
 
@@ -55,14 +55,20 @@ def verdict(tally: Tally) -> str:
     return f"{tally.difficulty.capitalize()}: {wins}{draws}"
 
 
-def price_lines(fight: Fight, tally: Tally) -> list[str]:
-    """What the fight costs the party."""
-    downs = " · ".join(f"{name} {percent(chance)}" for name, chance in _downs(fight, tally).items())
-    spends = []
+def spending(fight: Fight, tally: Tally) -> dict[str, str]:
+    """By name, for those who spend anything."""
+    found = {}
     for name, amounts in _spends(fight, tally).items():
         if some := [f"{amount:.1f} {_unit(what)}" for what, amount in amounts.items() if amount >= _LEAST_SHOWN]:
-            spends.append(f"{name} {', '.join(some)}")
-    return [f"Goes down: {downs}", f"Spends: {' · '.join(spends) or 'nothing'}"]
+            found[name] = ", ".join(some)
+    return found
+
+
+def price_lines(fight: Fight, tally: Tally) -> list[str]:
+    """What the fight costs the party."""
+    fallen = " · ".join(f"{name} {percent(chance)}" for name, chance in downs(fight, tally).items())
+    spends = " · ".join(f"{name} {spent}" for name, spent in spending(fight, tally).items())
+    return [f"Goes down: {fallen}", f"Spends: {spends or 'nothing'}"]
 
 
 def _unit(tally: str) -> str:
@@ -79,9 +85,13 @@ def not_played(fight: Fight, approach: Approach) -> str:
     return f"Not played: {' · '.join(parts[:_MOST_NAMED] + more)}" if parts else ""
 
 
-def rounds_lines(tally: Tally, bars: int = 12) -> list[str]:
-    rounds = {count: fights / tally.fights for count, fights in tally.rounds.items()}
-    return [f"Rounds to go, this one included: {_mean_rounds(tally):.1f} on average", *histogram(rounds, bars)]
+def round_chances(tally: Tally) -> dict[int, float]:
+    return {count: fights / tally.fights for count, fights in tally.rounds.items()}
+
+
+def rounds_lines(tally: Tally) -> list[str]:
+    rounds = round_chances(tally)
+    return [f"Rounds to go, this one included: {mean_rounds(tally):.1f} on average", *histogram(rounds, 12)]
 
 
 def odds_line(odds: Odds) -> str:

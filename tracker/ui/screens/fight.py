@@ -257,17 +257,17 @@ class FightScreen(Screen):
         self.shell.push(LibraryScreen(self.shell, self.controller.library, self.open_line))
 
     def _do_forecast(self) -> None:
-        from tracker.ui.screens.forecast import ForecastScreen
+        from tracker.ui.dialogs.forecast import ForecastDialog
 
-        self.shell.push(ForecastScreen(self.shell, self.fight))
+        self.shell.push(ForecastDialog(self.shell, self.fight))
 
     def _do_help(self) -> None:
-        from tracker.ui.screens.help import help_screen
+        from tracker.ui.dialogs.help import Help
 
-        self.shell.push(help_screen(self.shell, self.fight.game))
+        self.shell.push(Help(self.shell, self.fight.game))
 
     def _do_palette(self) -> None:
-        from tracker.ui.screens.palette import Palette
+        from tracker.ui.dialogs.palette import Palette
 
         self.line = None
         self.shell.push(Palette(self.shell, self.fight.game, self.act))

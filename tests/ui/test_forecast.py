@@ -1,0 +1,37 @@
+import re
+
+from rules.analysis import forecast
+from tracker.fight import chance_words
+
+
+def finished(screen):
+    screen.text()
+    screen.shell.screens[-1].forecast.wait()
+    return screen.text()
+
+
+def test_the_forecast_fills_in_and_changes_nothing(ui):
+    screen = ui("d20", sample=True)
+    before, fight = screen.fight.state, screen.fight.controller.fight
+    assert "Nobody flees" in screen.press("F")
+    text, tally = finished(screen), forecast.simulate(fight, 0, range(2000))
+    assert chance_words.verdict(tally) in text
+    assert re.search(r"pick the weakest: \d+%", text)
+    assert "━100%" in text.replace(" ", "")
+    for name, chance in chance_words.downs(fight, tally).items():
+        assert re.search(rf"{name} +[▆▁]+ +{chance:.0%}  [0-9.]+ HP", text)
+    running = screen.shell.screens[-1].forecast
+    screen.press("m<escape>")
+    running.wait()
+    assert (running.wanted, running.share < 1) == (20_000, True)
+    assert (len(screen.shell.screens), screen.fight.state) == (1, before)
+
+
+def test_a_fight_without_foes_is_refused(ui):
+    assert "someone standing on each side" in ui("d20", "add Ana party hp=9").press("F")
+
+
+def test_names_in_the_forecast_are_not_markup(ui):
+    screen = ui("d20", 'add "[/] [elite]" party hp=9 bonus=9 damage=9; add Orc hp=1')
+    screen.press("F")
+    assert "[/] [elite]" in finished(screen)

@@ -1,0 +1,131 @@
+"""The forecast, filling in while it runs."""
+
+from functools import partial
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import ProgressBar
+
+from rules.analysis import forecast
+from rules.analysis.forecast import HEADLINE, Approach, Tally
+from rules.model.encounter import Fight
+from rules.numbers import percent
+from tracker.fight import chance_words
+from tracker.fight.live_forecast import LiveForecast
+from tracker.files.faults import explain
+from tracker.ui.dialogs.base import Dialog, Hints
+from tracker.ui.dialogs.rows import Page, entitle
+from tracker.ui.lines import Line, bar, pad, paragraphs, plain, wrap
+from tracker.ui.shell import Shell
+
+_FOCUS, _ALL_OUT = Approach(focus=True), Approach(all_out=True)
+_LABELS = {_FOCUS: "If both sides pick the weakest", _ALL_OUT: "If the party goes all out"}
+_STYLES = {"trivial": "good", "easy": "good", "moderate": "warn", "hard": "warn", "stalemate": "warn"}
+
+
+def difficulty_style(tally: Tally) -> str:
+    return _STYLES.get(tally.difficulty, "bad")
+
+
+class ForecastDialog(Dialog):
+    CSS_PATH = "lists.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,enter,F", "back"),
+        Binding("m", "more"),
+        Binding("down,j", "scroll(1)"),
+        Binding("up,k", "scroll(-1)"),
+    ]
+
+    def __init__(self, shell: Shell, fight: Fight) -> None:
+        super().__init__(shell)
+        forecast.check(fight)
+        self._fight, self._not_played = fight, chance_words.not_played(fight, HEADLINE)
+        approaches = [HEADLINE, _FOCUS, *([_ALL_OUT] if forecast.can_go_all_out(fight) else [])]
+        self.forecast = LiveForecast(fight, approaches, shell.repaint)
+        self._progress = ProgressBar(1, show_eta=False, id="progress")
+        self._verdict, self._party, self._chart, self._assumed = (
+            Page(shell, id=name) for name in ("verdict", "party", "chart", "assumed")
+        )
+        entitle(self._verdict, "Verdict")
+        entitle(self._party, "What it costs the party")
+        entitle(self._assumed, "How it is played")
+
+    def heading(self) -> tuple[str, str]:
+        return "Forecast", f"{self.forecast.played:,} fights played"
+
+    def body(self) -> ComposeResult:
+        yield self._verdict
+        yield Horizontal(self._party, self._chart, id="figures")
+        yield self._assumed
+        yield self._progress
+
+    def hints(self) -> Hints:
+        scroll = (("↑↓", "scroll"),) if self._party.max_scroll_y or self._assumed.max_scroll_y else ()
+        if self.forecast.share < 1:
+            return *scroll, ("Esc", "cancel")
+        return ("m", "play ten times more"), *scroll, ("Esc", "back")
+
+    def is_typing(self) -> bool:
+        return False
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.forecast.start)
+
+    def update_frame(self) -> None:
+        running, tally = self.forecast, self.forecast.tallies[HEADLINE]
+        self._progress.progress = running.share
+        self._verdict.show((running.played, running.error), self._verdict_lines)
+        self._assumed.show(self._not_played, self._assumed_lines)
+        mean = f"{chance_words.mean_rounds(tally):.1f} on average, with this one" if tally.fights else ""
+        entitle(self._chart, "Rounds to go", mean)
+        if tally.fights:
+            self._party.show(tally.fights, partial(_party_lines, self._fight, tally), from_top=False)
+            self._chart.show(tally.fights, partial(_chart_lines, tally))
+        super().update_frame()
+
+    def _verdict_lines(self, width: int, height: int) -> list[Line]:
+        tallies = self.forecast.tallies
+        if self.forecast.error:
+            return paragraphs(explain(self.shell.folder.path, self.forecast.error), width, "bad")
+        if not tallies[HEADLINE].fights:
+            return [plain(" Playing the fight…", "dim")]
+        word, _, rest = chance_words.verdict(tallies[HEADLINE]).partition(":")
+        others = ((label, tallies[approach]) for approach, label in _LABELS.items() if approach in tallies)
+        chances = (f"{label}: {f'{each.win_chance:.0%}' if each.fights else '…'}" for label, each in others)
+        verdict = (f" {word}", f"bold {difficulty_style(tallies[HEADLINE])}"), (f":{rest}", "bold")
+        return [verdict, *paragraphs(" · ".join(chances), width)]
+
+    def _assumed_lines(self, width: int, height: int) -> list[Line]:
+        left_out = paragraphs(self._not_played, width, "warn") if self._not_played else []
+        return [*left_out, *paragraphs(f"Assumed: {HEADLINE.assumptions}", width, "dim")]
+
+    def action_more(self) -> None:
+        self.forecast.play_ten_times_more()
+
+    def action_scroll(self, rows: int) -> None:
+        self._party.scroll_by(rows)
+        self._assumed.scroll_by(rows)
+
+    def close(self) -> None:
+        self.forecast.stop()
+
+
+def _party_lines(fight: Fight, tally: Tally, width: int, height: int) -> list[Line]:
+    downs, spends = chance_words.downs(fight, tally), chance_words.spending(fight, tally)
+    names, gauge = min(width // 3, max(map(cell_len, downs), default=0)) + 2, max(4, width // 6)
+    lead = 1 + names + gauge + 7
+    lines = [plain(f" {'':{names}}{'Goes down':{gauge + 7}}Spends", "dim")]
+    for name, chance in downs.items():
+        first, *rest = wrap(spends.get(name, "nothing"), max(2, width - lead))
+        share = f"{percent(chance):>5}  "
+        lines.append(((f" {pad(name, names - 1)} ", "party"), *bar(chance, gauge, "bad"), (share + first, "")))
+        lines += [plain(" " * lead + row) for row in rest]
+    return lines
+
+
+def _chart_lines(tally: Tally, width: int, height: int) -> list[Line]:
+    rows = chance_words.histogram(chance_words.round_chances(tally), height, max(1, width - 14))
+    return [((row.rstrip("█"), "dim"), ("▆" * row.count("█"), "party")) for row in rows]

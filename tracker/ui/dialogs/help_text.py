@@ -1,0 +1,88 @@
+"""What the help says, drawn from the keys, the commands and what the game declares."""
+
+from typing import NamedTuple
+
+from rules.model.fields import Fields, written
+from rules.model.game import Game
+from tracker.commands.table import commands
+from tracker.ui.keymap import ACTIONS, Keymap
+
+
+class Topic(NamedTuple):
+    term: str
+    about: str
+    remark: str = ""
+
+
+class Section(NamedTuple):
+    name: str
+    title: str
+    topics: list[Topic]
+
+    def holding(self, words: list[str]) -> "Section":
+        found = [each for each in self.topics if all(word in " ".join(each).lower() for word in words)]
+        return self._replace(topics=found)
+
+
+_TYPING = [
+    Topic("d7⏎", "7 damage to the row under the cursor"),
+    Topic("ag2⏎", "The active combatant attacks Goblin 2"),
+    Topic("+Orc x4 hp=9⏎", "Adds four orcs; +⏎ opens a form"),
+    Topic("cpoi⇥3⏎", "Poisoned for three rounds"),
+    Topic("+Rat x9 group⏎", "The nine roll initiative once"),
+    Topic("afoes once⏎", "One roll to hit for all the foes"),
+    Topic(
+        "WHO",
+        "A name or its start, g2, g1-6, g1,g3, gob*, party, foes or all; left out, the marked rows or the cursor's",
+    ),
+    Topic("force", "At the end of a line, overrides a game rule"),
+]
+
+
+def sections(keymap: Keymap, game: Game) -> list[Section]:
+    keys = [Topic(" ".join(keymap.labels(name)), each.about, f"({name})") for name, each in ACTIONS.items()]
+    found = [
+        Section("Playing a turn", "Playing a turn", _turn(keymap)),
+        Section("Typing it", "Typing it instead", _TYPING),
+        Section("Keys", "Keys", keys),
+        Section("Commands", "Commands", [Topic(each.usage, each.about) for each in commands(game).values()]),
+        Section("Stats", "Stats, for add and set", _fields(game.stats)),
+        Section("Abilities", "For weapon, ability, attack, use, save and add", _fields(game.ability_fields)),
+        Section("Reactions", "Reaction fields", _fields(game.reaction_fields)),
+        Section("Gear fields", "Gear fields", _fields(game.gear_fields)),
+        Section("Conditions", "What a condition can do", _fields(game.effect_fields)),
+        Section("House rules", "House rules", _fields(game.house_rules)),
+        Section("Gear", "Gear", [Topic(item.name, game.describe_item(item)) for item in game.catalogue]),
+    ]
+    return [each for each in found if each.topics]
+
+
+def _turn(keymap: Keymap) -> list[Topic]:
+    bound = {action.keys[0]: keymap.label(name) for name, action in ACTIONS.items() if action.keys}
+
+    def usually(key: str, about: str) -> Topic:
+        """Under the key that the GM has given its action."""
+        return Topic(bound.get(key, key), about)
+
+    return [
+        Topic("1 to 9", "Pick one of the active creature's abilities, as numbered on its sheet"),
+        Topic("a name, ↑↓", "Then pick its targets"),
+        Topic("Enter", "Act; any roll is then asked for"),
+        usually("n", "Next turn"),
+        usually("m", "The menu of what can be done to the row under the cursor"),
+        usually("M", "That was a miss"),
+        usually("/", "Halve that"),
+        usually("u", "Undo"),
+        usually("P", "History: amend a step, drop it or go back to it"),
+        usually("L", "The library: add and remove creatures, and see how hard the fight is"),
+        usually("ctrl+p", "Search all actions and commands"),
+        Topic("▶ ♦ ✓", "In the roster: has the turn, is in the party, is marked"),
+        Topic("10?", "A defense with nothing entered"),
+    ]
+
+
+def _fields(fields: Fields) -> list[Topic]:
+    return [
+        Topic(name, each.about, f"({each.takes}{f'; default {written(each.default)}' if each.default else ''})")
+        for name, each in fields.items()
+    ]
