@@ -87,6 +87,7 @@ def test_on_the_screen_a_line_without_a_name_is_for_those_whom_the_step_was_for(
         ("amend 5 remove o1", "Step 6"),
         ("back 6", "undo"),
         ("back 9", "no step 9"),
+        ("redo 2", "nothing to redo"),
     ],
 )
 def test_what_is_refused(fight, line, said):
@@ -166,7 +167,9 @@ def test_a_late_reaction_is_for_one_victim_of_several_and_stays_when_the_step_is
 
 
 def test_halving_an_attack_leaves_the_counter_attack_whole(fight):
-    fight.play("reaction Ana Riposte when=hurt then=Sword; attack Ana by o1; 15; 10; yes; 15; 8; amend half")
+    fight.play("reaction Ana Riposte when=hurt then=Sword; attack Ana by o1; 15; 10; yes; 15; 8")
+    assert fight.controller.late_line("half") == "amend 7 half Ana"
+    fight.play("amend half")
     assert (fight["Ana"]["hp"], fight["Orc 1"]["hp"]) == (45, 12)
 
 

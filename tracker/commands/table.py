@@ -53,7 +53,7 @@ _IMPORT = Command(
 # The session itself carries these out.
 _OF_THE_SESSION = (
     Command("undo", "Take back the last action, or the last answer at a prompt"),
-    Command("redo", "Do the undone action again"),
+    Command("redo [N]", "Do the undone action again, or N of them", slots=(Count(),)),
     amending.BACK,
     amending.AMEND,
     Command("undone [N]", "List the undone steps that were played over, or bring some back", slots=(Count(),)),

@@ -110,7 +110,7 @@ def late_line(ledger: Ledger, kind: Late, selection: Sequence[int] | None) -> st
     """For the last hit or damage of about the last round."""
     turns_left = len(ledger.fight.combatants)
     for number, step in islice(ledger.history.numbered_newest_first(), _MOST_LOOKED_BACK):
-        victims = [victim for line in step.log if (victim := _victim(line, kind))]
+        victims = victims_of(step.log, kind)
         if victims and number:
             return f"amend {number} {kind} {_whose(ledger, number, kind, victims, selection)}"
         turns_left -= sum(line.kind == "turn" for line in step.log)
@@ -119,17 +119,20 @@ def late_line(ledger: Ledger, kind: Late, selection: Sequence[int] | None) -> st
     raise Refusal(f"The last round has no {_LACKS[kind]}; for an earlier step, type amend N {kind}.")
 
 
-def _victim(line: LogLine, kind: Late) -> int | None:
+def victims_of(log: Sequence[LogLine], kind: Late) -> list[int]:
+    """One for each hit, or for each time that damage got through."""
     if kind == "half":
-        return line.about[0] if line.kind == "damage" and line.amount and line.about else None
-    return line.about[1] if line.kind == "hit" and len(line.about) == 2 else None  # a failed save names only one
+        return [line.about[0] for line in log if line.kind == "damage" and line.amount and line.about]
+    return [line.about[1] for line in log if line.kind == "hit" and len(line.about) == 2]  # a failed save names one
 
 
 def _whose(ledger: Ledger, number: int, kind: Late, victims: list[int], selection: Sequence[int] | None) -> str:
     """Of several victims, it is the selected one who reacts, or else the only one of the party."""
     step_to_amend(ledger, number)
-    hurt = [who for who in ledger.before_step(number).fight.combatants if who.id in victims]
-    selected = [who for who in hurt if who.id in (selection or ())]
+    then = ledger.before_step(number).fight
+    hurt = [who for who in then.combatants if who.id in victims]
+    # The cursor rests on whoever has the turn, so there it says nothing.
+    selected = [who for who in hurt if who.id in (selection or ()) and who.id != then.active]
     party = [who for who in hurt if who.side == "party"]
     meant = selected or (party if len(party) == 1 else hurt if len(hurt) == 1 else [])
     if not meant:

@@ -138,7 +138,9 @@ class Session:
             raise Refusal("Nothing is being asked; to take back the last action, type undo.")
         if command.name == "undo":
             return Reply(f"Undid: {self.ledger.undo().line}", logged=False)
-        return Reply(f"Redid: {self.ledger.redo().line}", logged=False)
+        count = parsed.args["count"] or 1
+        redid = "Redid" if count == 1 else f"Redid {count} steps, up to"
+        return Reply(f"{redid}: {self.ledger.redo(count).line}", logged=False)
 
     def add_pasted(self, contents: "Contents") -> Reply:
         """As an import, so that the step holds the sheets and never reads the text again."""

@@ -71,15 +71,18 @@ class Ledger:
         history.position -= 1
         return history.step(serial)
 
-    def redo(self) -> Step:
+    def redo(self, count: int = 1) -> Step:
+        """Returns the last of them."""
         history = self.history
         if history.position == len(history):
             played_over = "; :undone lists the steps that were played over" if history.forks else ""
             raise Refusal(f"There is nothing to redo{played_over}.")
-        serial = history.line[history.position]
-        self._move(back=[], forth=[serial])
-        history.position += 1
-        return history.step(serial)
+        serials = history.line[history.position : history.position + count]
+        if len(serials) < count:
+            raise Refusal(f"That is more than was undone; type redo {len(serials)} at most.")
+        self._move(back=[], forth=serials)
+        history.position += count
+        return history.step(serials[-1])
 
     def switch_to(self, last: int) -> None:
         """Takes up the line of play that ends in this step. The one that is left is kept."""
