@@ -271,4 +271,4 @@ class Remark(NamedTuple):
 
     text: str
     who: Combatant | None = None
-    kind: Literal["note", "warning", "block"] = "note"
+    kind: Literal["note", "warning", "block", "due"] = "note"

@@ -60,6 +60,12 @@ class GameCommand(NamedTuple):
     run: Callable[[Play, Combatant], None]
 
 
+class Offer(NamedTuple):
+    who: Combatant
+    budget: str  # what they have to pay with
+    abilities: list[Ability]
+
+
 class Rules(Game):
     """Methods that take a `Play` may ask its table. Subclass `rules.combat.ruleset.Ruleset`, which has the usual."""
 
@@ -95,8 +101,12 @@ class Rules(Game):
         """What the sheet names and only the GM can apply."""
         return []
 
-    def offers(self, fight: Fight) -> list[str]:
+    def offers(self, fight: Fight) -> list[Offer]:
         """What could be done after this turn, for the screen to mention."""
+        return []
+
+    def reminders(self, who: Combatant) -> list[str]:
+        """What the GM should keep in mind all through their turn."""
         return []
 
     def used_between_turns(self, who: Combatant, ability: Ability) -> bool:

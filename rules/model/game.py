@@ -129,6 +129,14 @@ class Game(ABC):
         name = next((each for each in (self.default_attack.name, "Basic Attack") if fold(each) not in taken), None)
         return (*sheet.attacks, Entry(name, self.default_attack.fields)) if name else sheet.attacks
 
+    def kind_of(self, sheet: Sheet) -> str:
+        """The line under the name in a stat block."""
+        return ""
+
+    def scores(self, sheet: Sheet) -> list[tuple[str, int, int]]:
+        """Those that a stat block prints as a table, each with its label and its modifier."""
+        return []
+
     def sheet_text(self, sheet: Sheet) -> list[str]:
         """Paragraphs for the GM to read."""
         return []

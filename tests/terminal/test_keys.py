@@ -68,7 +68,7 @@ def test_a_paste_is_command_lines_and_stops_at_a_refusal(opened, folder):
     terminal = opened(THREE)
     terminal.launch(has("Set-up"))
     terminal.press(
-        "\x1b[200~# notes\r\nadd Quin hp=3 init=1\rstart\rdamge A 1\rremove all\r\x1b[201~", has("The 1 line after it")
+        "\x1b[200~# notes\r\nadd Quin hp=3 init=1\rstart\rdamge A 1\rremove all\r\x1b[201~", has("The 1 line after")
     )
     assert typed_lines(folder)[-2:] == ["add Quin hp=3 init=1", "start"]
 
@@ -77,7 +77,7 @@ def test_the_mouse_moves_the_cursor_and_presses_the_footers_keys(opened):
     terminal = opened(f"{THREE}; start")
     terminal.launch(active("A"))
     terminal.press("\x1b[<0;12;5M\x1b[<0;12;5m", has("─ C ─"))
-    terminal.press("\x1b[<0;4;24M\x1b[<0;4;24m", active("B"))
+    terminal.press("\x1b[<0;12;24M\x1b[<0;12;24m", active("B"))
     assert "─ B ─" in terminal.text()
 
 

@@ -22,6 +22,8 @@ ACTIONS = {
     for each in (
         Action("next", ("n",), "Next turn, or start", runs="next"),
         Action("next_group", ("N",), "Next turn, past the rest of this group", runs="next group"),
+        Action("menu", ("m",), "List what can be done to the row, and by it"),
+        Action("between", ("o",), "Act out of turn, as with a legendary action"),
         Action("attack", ("a",), "Attack", types="attack "),
         Action("use", ("A",), "Use an ability", types="use "),
         Action("save", ("s",), "Call for a save", types="save "),
@@ -34,6 +36,9 @@ ACTIONS = {
         Action("add", ("+",), "Add combatants; Enter alone opens a form", types="add "),
         Action("undo", ("u", "ctrl+z"), "Undo, or go back at a prompt", runs="undo"),
         Action("redo", ("U", "ctrl+y"), "Redo", runs="redo"),
+        Action("miss", ("M",), "That was a miss: amend the last hit"),
+        Action("halve", ("/",), "Halve that: amend the last damage"),
+        Action("history", ("P",), "List past steps, to amend, drop or go back to one"),
         Action("command", (":",), "Type a command"),
         Action("down", ("j", "down"), "Move the cursor down"),
         Action("up", ("k", "up"), "Move the cursor up"),
@@ -41,6 +46,8 @@ ACTIONS = {
         Action("edit", ("enter",), "Edit the sheet in a form"),
         Action("read", ("S",), "Read the whole sheet, with its stat block", runs="read"),
         Action("new_attack", ("W",), "Add or edit an ability in a form"),
+        Action("new_reaction", ("V",), "Add or edit a reaction in a form"),
+        Action("new_counter", ("#",), "Add or edit a counter in a form"),
         Action("new_item", ("G",), "Define an item in a form"),
         Action("initiative", ("I",), "Set initiative", types="set init="),
         Action("delay", ("D",), "Delay this turn", runs="delay"),
@@ -54,8 +61,11 @@ ACTIONS = {
         Action("refund", ("=",), "Give back to a pool", types="refund "),
         Action("keep", ("K",), "Keep the sheet in the library", runs="keep"),
         Action("library", ("L",), "Open the library"),
+        Action("build", ("b",), "Build the fight from the library, and see its difficulty"),
         Action("forecast", ("F",), "Forecast the fight"),
         Action("zoom", ("tab",), "Give the space to the sheet, the log or the roster"),
+        Action("unfold", ("right",), "Unfold a group"),
+        Action("refold", ("left",), "Fold a group into one row"),
         Action("fold", ("z",), "Fold or unfold fallen foes in a crowded roster"),
         Action("older", ("pageup",), "Scroll the log back"),
         Action("newer", ("pagedown",), "Scroll the log on"),
@@ -71,7 +81,7 @@ _NAMED_KEYS = {"enter", "tab", "up", "down", "left", "right", "home", "end", "pa
 
 _LABELS = {" ": "Space", "up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn"}
 _LABELS |= {"escape": "Esc", "delete": "Del"}
-_KEYS = {label: key for key, label in _LABELS.items()} | {"↑↓": "down", "←→": "right"}
+_KEYS = {label: key for key, label in _LABELS.items()} | {"↑↓": "down", "←→": "right", "1-9": "1"}
 
 
 def key_label(key: str) -> str:

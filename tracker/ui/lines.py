@@ -100,13 +100,6 @@ def rule(title: str, width: int, note: str = "") -> Line:
     return (*left, ("─" * max(0, width - width_of(left) - width_of(right)), "faint"), *right)
 
 
-def box(title: str, body: Sequence[Line], width: int) -> list[Line]:
-    inner, title = width - 4, clip(title, width - 8)
-    top = ((" ┌ ", "accent"), (title, "accent bold"), (f" {'─' * (inner - 2 - cell_len(title))}┐", "accent"))
-    rows = [((" │", "accent"), *fit(line, inner), ("│", "accent")) for line in body]
-    return [top, *rows, plain(f" └{'─' * inner}┘", "accent")]
-
-
 def sized(lines: Sequence[Line], height: int) -> list[Line]:
     height = max(0, height)
     return [*lines[:height], *[BLANK] * (height - len(lines))]

@@ -12,7 +12,7 @@ from rules.combat.stock import stock_of
 from rules.dice.expressions import D20, Dice
 from rules.engine.moments import Outcome, Strike
 from rules.engine.play import Play
-from rules.engine.rules import GameCommand, Trigger
+from rules.engine.rules import GameCommand, Offer, Trigger
 from rules.errors import Refusal
 from rules.games.fifth import armor, concentration, conditions, dying, fields, legendary, traits
 from rules.model import figures
@@ -32,7 +32,7 @@ class Fifth(Ruleset):
     slots = armor.SLOTS
     catalogue = armor.CATALOGUE
     own_stats = fields.STATS
-    long_stats = ("traits", "text")
+    long_stats = ("traits", "text", "kind", "cr", "class", "level", *fields.SCORES)
     own_ability_fields = fields.ABILITY_FIELDS
     carried_fields = fields.CARRIED
     routine_fields = ("bonus_action", "concentrate")
@@ -88,6 +88,16 @@ class Fifth(Ruleset):
 
     def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
         return (*concentration.TRIGGERS, *dying.TRIGGERS, *conditions.TRIGGERS, *traits.triggers(sheet))
+
+    def kind_of(self, sheet: Sheet) -> str:
+        stats = sheet.stats
+        calling = f"Level {stats.get('level', '?')} {stats['class']}" if "class" in stats else ""
+        return " · ".join(filter(None, [stats.get("kind"), calling, f"CR {stats['cr']}" if "cr" in stats else ""]))
+
+    def scores(self, sheet: Sheet) -> list[tuple[str, int, int]]:
+        if sheet.stats.keys().isdisjoint(fields.SCORES):
+            return []
+        return [(name.upper(), self.stat(sheet, name), self._modifier(sheet, name)) for name in fields.SCORES]
 
     def sheet_notes(self, fight: Fight, who: Combatant) -> list[str]:
         return [*conditions.exhaustion_notes(who), *traits.explained(who.sheet)]
@@ -213,7 +223,10 @@ class Fifth(Ruleset):
     def unplayed(self, sheet: Sheet) -> list[str]:
         return traits.that_matter(sheet)
 
-    def offers(self, fight: Fight) -> list[str]:
+    def reminders(self, who: Combatant) -> list[str]:
+        return traits.for_the_turn(who.sheet)
+
+    def offers(self, fight: Fight) -> list[Offer]:
         return legendary.offers(fight)
 
 

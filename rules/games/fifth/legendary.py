@@ -3,6 +3,7 @@
 from rules.combat import actions
 from rules.engine import events
 from rules.engine.play import Choice, Play, Wording
+from rules.engine.rules import Offer
 from rules.model import levels
 from rules.model.abilities import Ability, Save
 from rules.model.encounter import Combatant, Fight
@@ -10,6 +11,7 @@ from rules.model.entries import Sheet
 from rules.model.game import Game
 from rules.model.profile import profile
 from rules.model.tracks import Amount, Track
+from rules.text import counted
 
 ACTIONS, RESISTANCE = "legendary", "legendary_resistance"
 POOLS = (
@@ -53,13 +55,12 @@ def resists(play: Play, who: Combatant, save: Save) -> bool:
     return True
 
 
-def offers(fight: Fight) -> list[str]:
+def offers(fight: Fight) -> list[Offer]:
     """What can follow the turn now being taken."""
     found = []
     for who in fight.combatants:
         if ACTIONS in who.sheet.stats and who.standing and who.id != fight.active and not who.surprised:
             known = profile(fight.game, who.sheet).abilities
-            usable = [each for each in known if price(each) and not actions.obstacle(fight, who, each)]
-            if names := [each.name if price(each) == 1 else f"{each.name} ({price(each)})" for each in usable]:
-                found.append(f"{who.name} has {_left(fight.game, who, ACTIONS)} legendary: {', '.join(names)}")
+            if usable := [each for each in known if price(each) and not actions.obstacle(fight, who, each)]:
+                found.append(Offer(who, counted(int(_left(fight.game, who, ACTIONS)), "legendary action"), usable))
     return found

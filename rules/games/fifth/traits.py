@@ -37,6 +37,11 @@ def explained(sheet: Sheet) -> list[str]:
     return [*lines, f"Played in part: {', '.join(partly)}"] if partly else lines
 
 
+def for_the_turn(sheet: Sheet) -> list[str]:
+    """By name: the sheet and the log say what each does."""
+    return [name for name in sheet.stats.get("traits", ()) if _glossary().get(fold(name), {}).get("when") == "turn"]
+
+
 def _partly_played(sheet: Sheet) -> list[str]:
     return [name.removesuffix(_IN_PART) for name in sheet.stats.get("traits", ()) if name.endswith(_IN_PART)]
 
@@ -65,7 +70,7 @@ class _Reminder(Trigger[M]):
 
     def respond(self, play: Play, owner: Combatant, moment: M) -> M:
         if play.events is not None and self._is_due(play, owner):
-            play.tell(events.Remark, f"'s {self._text}", owner)
+            play.tell(events.Remark, f"'s {self._text}", owner, "due")
         return moment
 
     def _is_due(self, play: Play, who: Combatant) -> bool:

@@ -211,7 +211,8 @@ LEGEND = "set Brute legendary=3 legendary_resistance=1; ability Brute Stomp sure
 def test_legendary_actions_are_offered_on_the_turns_of_others_while_they_can_be_paid_for(duel):
     fight = duel(LEGEND)
     offers = rules_of(fight.fight).offers
-    assert offers(fight.fight) == ["Brute has 3 legendary: Stomp (2)"]
+    ((who, budget, (offered,)),) = offers(fight.fight)
+    assert (who.name, budget, offered.name) == ("Brute", "3 legendary actions", "Stomp")
     fight.play("use Stomp on Ana by Brute")
     assert offers(fight.fight) == []
     fight.play("next")

@@ -4,7 +4,9 @@ from itertools import islice
 
 from rules.engine.play import Choice
 from rules.engine.rolls import Throw
+from rules.engine.rules import rules_of
 from rules.errors import Refusal, quoted
+from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.text import counted
 from tracker.fight.controller import Controller
@@ -12,16 +14,19 @@ from tracker.fight.pasting import stat_blocks_in
 from tracker.language.words import quote
 from tracker.ui.keymap import ACTIONS, Action, key_label
 from tracker.ui.lines import Line
-from tracker.ui.screens.fight_layout import ZOOMS, FightLayout
+from tracker.ui.screens.fight_layout import ZOOMS, FightLayout, Mode, picker_of
 from tracker.ui.shell import Screen, Shell
 from tracker.ui.widgets.command_line import FORM_VERBS, SCREEN_VERBS, CommandLine
 from tracker.ui.widgets.prompt import Prompt
+from tracker.ui.widgets.row_menu import RowMenu
+from tracker.ui.widgets.target_picker import TargetPicker
+from tracker.views.stat_block import abilities_of
 
 _AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "fights", "help", "quit")
 _DIGITS = frozenset("0123456789")
 _IN_A_ROLL = _DIGITS | frozenset("+-,. ")
 _RECALLED = 50
-_MARGIN = 3  # the columns where a click marks the row
+_MARGIN = 4  # the columns where a click marks the row
 
 
 class FightScreen(Screen):
@@ -32,6 +37,8 @@ class FightScreen(Screen):
         self.roster = self.layout.roster
         self.line: CommandLine | None = None
         self.prompt: Prompt | None = None
+        self.picker: TargetPicker | RowMenu | None = None
+        self._number = ""  # that opened the target picker, until anything else is typed
         self._past: list[str] | None = None
         self._stray = ""  # what has just been typed that is neither a key nor asked for
         self._has_just_answered = False
@@ -49,7 +56,14 @@ class FightScreen(Screen):
         return self.controller.fight
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return self.layout.draw(width, height, self.line, self.prompt)
+        return self.layout.draw(width, height, self.mode)
+
+    @property
+    def mode(self) -> Mode | None:
+        return self.prompt or self.line or self.picker
+
+    def selection(self) -> list[int]:
+        return self.roster.selection(self.fight)
 
     def key(self, key: str) -> None:
         self._quiet = False
@@ -64,8 +78,14 @@ class FightScreen(Screen):
             self._prompt_key(self.prompt, key, action)
         elif self.line:
             self._line_key(self.line, key)
+        elif isinstance(self.picker, RowMenu):
+            self._menu_key(self.picker, key)
+        elif self.picker:
+            self._target_key(self.picker, key)
         elif action:
             self.act(action)
+        elif key in _DIGITS and (active := self.fight.find(self.fight.active)):
+            self._pick_by_number(active, key)
         elif key == "escape":
             self.roster.marked, self.layout.zoom, self.layout.log.back = [], 0, 0
         elif len(key) == 1:
@@ -73,7 +93,11 @@ class FightScreen(Screen):
             self._say_unbound(key)
 
     def is_typing(self) -> bool:
-        return isinstance(self.prompt.question, Throw) if self.prompt else self.line is not None
+        return (
+            isinstance(self.prompt.question, Throw)
+            if self.prompt
+            else isinstance(self.mode, CommandLine | TargetPicker)
+        )
 
     def _drops_left_over(self, key: str, action: Action | None) -> bool:
         """An answer may be typed ahead for a roll that never comes. Its Enter must open no form and pick no option."""
@@ -93,7 +117,55 @@ class FightScreen(Screen):
     def _has_use_for(self, digit: str, action: Action | None) -> bool:
         if self.is_typing() or action:
             return True
-        return self.prompt is not None and self.prompt.answer(digit) is not None
+        return self.prompt.answer(digit) is not None if self.prompt else bool(self.picker or self.fight.active)
+
+    def _pick_by_number(self, user: Combatant, number: str) -> None:
+        abilities = abilities_of(self.fight, user)
+        if number[0] != "0" and int(number) <= len(abilities):
+            self._pick_targets(user, abilities[int(number) - 1])
+            self._number = number
+        else:
+            self.picker, self._stray = None, number
+            self.shell.say(f"No roll is asked for, and {user.name} has no ability {number}.", "warn")
+
+    def _pick_targets(self, user: Combatant, ability: Ability) -> None:
+        self.picker = TargetPicker(self.controller, user, ability, self.roster.marked, self.shell.worker)
+        self._number = ""
+
+    def _target_key(self, picker: TargetPicker, key: str) -> None:
+        number, self._number = self._number, ""
+        if number and key in _DIGITS and number.isdigit():
+            self._pick_by_number(picker.user, number + key)
+        elif number and key == " ":
+            self._number = number + key
+        elif number and key in _IN_A_ROLL:
+            self.picker, self._stray = None, number + key
+        elif number and key == "enter":
+            self.picker = None
+            advice = f"For {picker.ability.name}, follow the number with a name or ↓."
+            self.shell.say(f"Nothing asked for {quoted(number.strip())}, so it was dropped. {advice}", "warn")
+        elif key in ("escape", "ctrl+c") or (key == "backspace" and not picker.editor.text):
+            self.picker = None
+        elif key == "tab":
+            self.open_line(f"{line} " if (line := picker.line()) else picker.line_start())
+        elif key == "enter" and (line := picker.line()):
+            self.submit(line)
+            self.picker, self.roster.marked = None, []
+        else:
+            picker.key("down" if key == "enter" else key)
+
+    def _menu_key(self, menu: RowMenu, key: str) -> None:
+        if key in ("escape", "ctrl+c", "q") or self.shell.keymap.actions.get(key) is ACTIONS["menu"]:
+            self.picker = None
+        elif key in _DIGITS and len(menu.members) == 1:
+            self._pick_by_number(menu.members[0], key)
+        elif isinstance(chosen := menu.pick(key, key_label(key)), Ability):
+            self._pick_targets(menu.members[0], chosen)
+        elif chosen:
+            self.picker = None
+            if chosen.name != "mark":  # the menu is this row's, whatever is marked
+                self.roster.marked = []
+            self.act(chosen)
 
     def _say_unbound(self, key: str) -> None:
         command, keys = self.shell.keymap.label("command"), self.shell.keymap.label("help")
@@ -138,7 +210,7 @@ class FightScreen(Screen):
             return False
         from tracker.ui.dialogs.sheet_forms import form_for
 
-        if form := form_for(self.shell, self.controller, text, self.roster.selection(), self.submit):
+        if form := form_for(self.shell, self.controller, text, self.selection(), self.submit):
             self.roster.marked = []
             self.shell.push(form)
         return form is not None
@@ -150,12 +222,13 @@ class FightScreen(Screen):
         return self._past
 
     def open_line(self, text: str) -> None:
-        self.line = CommandLine(self.controller, self.roster.selection(), self.shell.worker, self._history(), text)
+        self.picker = None
+        self.line = CommandLine(self.controller, self.selection(), self.shell.worker, self._history(), text)
 
     def submit(self, line: str) -> None:
         before = self.fight
         try:
-            reply = self.controller.submit(line, self.roster.selection())
+            reply = self.controller.submit(line, self.selection())
         except Refusal as refusal:
             if "\n" not in str(refusal):
                 raise
@@ -190,7 +263,47 @@ class FightScreen(Screen):
             getattr(self, f"_do_{action.name}")()
 
     def _at_cursor(self) -> Combatant:
-        return self.controller.scope([self.roster.cursor or 0]).default_targets()[0]
+        return self.controller.scope([who.id for who in self.roster.at_cursor(self.fight)]).default_targets()[0]
+
+    def _do_menu(self) -> None:
+        self.picker = RowMenu(
+            self.controller, self.roster.at_cursor(self.fight) or [self._at_cursor()], self.shell.keymap
+        )
+
+    def _do_between(self) -> None:
+        if not (offers := rules_of(self.fight).offers(self.fight) if self.fight.round else []):
+            menu = self.shell.keymap.label("menu")
+            raise Refusal(f"Nothing is due out of turn; {menu} on any row lists that creature's abilities.")
+        at_cursor = (each.who for each in offers if each.who.id == self.roster.cursor)
+        self.roster.cursor = next(at_cursor, offers[0].who).id
+        self._do_menu()
+
+    def _do_miss(self) -> None:
+        self.submit(self.controller.late_line("miss", self.selection()))
+
+    def _do_halve(self) -> None:
+        self.submit(self.controller.late_line("half", self.selection()))
+
+    def _do_history(self) -> None:
+        from tracker.ui.dialogs.history import HistoryDialog
+
+        self.shell.push(HistoryDialog(self.shell, self.controller, self.submit, self.open_line))
+
+    def _do_build(self) -> None:
+        self._do_library()
+
+    def _do_unfold(self) -> None:
+        if not self.roster.unfold(self.fight, True):
+            raise Refusal("This row is not a group; add Rat x9 group makes one.")
+
+    def _do_refold(self) -> None:
+        self.roster.unfold(self.fight, False)
+
+    def _do_new_reaction(self) -> None:
+        self._opens_form("reaction")
+
+    def _do_new_counter(self) -> None:
+        self._opens_form("counter")
 
     def _do_down(self) -> None:
         self.roster.move(self.fight, 1)
@@ -199,7 +312,7 @@ class FightScreen(Screen):
         self.roster.move(self.fight, -1)
 
     def _do_mark(self) -> None:
-        self.roster.toggle_mark()
+        self.roster.toggle_mark(self.fight)
 
     def _do_fold(self) -> None:
         self.roster.folds = not self.roster.folds
@@ -236,14 +349,18 @@ class FightScreen(Screen):
         self._move(1, "after")
 
     def _move(self, step: int, where: str) -> None:
-        who, rows = self._at_cursor(), self.roster.listed(self.fight)
-        index = rows.index(who) + step
+        """A group's row moves as one, and is passed as one."""
+        who, rows = self._at_cursor(), self.roster.rows(self.fight)
+        own = next(row for row in rows if row.key == self.roster.cursor)
+        rows = [row for row in rows if (row.key > 0 if own.in_group else not row.in_group)]
+        index = rows.index(own) + step
         if not 0 <= index < len(rows):
             raise Refusal(f"{who.name} is {'first' if step < 0 else 'last'} already.")
-        self.submit(f"move {quote(who.name)} {where} {quote(rows[index].name)}")
+        neighbor = rows[index].members[0 if step < 0 else -1]
+        self.submit(f"move {','.join(quote(each.name) for each in own.members)} {where} {quote(neighbor.name)}")
 
     def _selected(self) -> list[Combatant]:
-        return self.controller.scope(self.roster.selection()).default_targets()
+        return self.controller.scope(self.selection()).default_targets()
 
     def _do_hide(self) -> None:
         self.submit("reveal" if all(who.hidden for who in self._selected()) else "hide")
@@ -285,7 +402,7 @@ class FightScreen(Screen):
 
     def paste(self, text: str) -> None:
         """Pasted text is a stat block or command lines, never hotkeys."""
-        self._stray = ""
+        self._stray, self.picker = "", None
         if not (contents := stat_blocks_in(text)):
             self._paste_lines(text)
             return
@@ -324,18 +441,18 @@ class FightScreen(Screen):
         (self.prompt or self.line).editor.insert(text)  # type: ignore[union-attr]
 
     def click(self, x: int, y: int) -> None:
-        self._stray = ""
-        who, picker = self.layout.row_at(y), self.line.picker() if self.line else None
-        if picker:
-            picker.click(y - self.layout.lower_top)
-        elif who is not None and not self.line:
-            self.roster.cursor = who
+        self._stray = self._number = ""
+        row = self.layout.row_at(x, y)
+        if picker := picker_of(self.mode):
+            picker.click(y - self.layout.lower_top - 1)
+        elif row is not None and not self.line:
+            self.roster.cursor = row
             if x < _MARGIN:
-                self.roster.toggle_mark()
+                self.roster.toggle_mark(self.fight)
 
     def wheel(self, y: int, down: bool) -> None:
-        if self.line and self.line.picker():
-            self.line.key("down" if down else "up")
+        if picker_of(self.mode):
+            self.key("down" if down else "up")
         elif y >= self.layout.lower_top:
             self.layout.log.scroll(rows=-2 if down else 2)
         elif not self.line:

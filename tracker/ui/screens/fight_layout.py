@@ -1,25 +1,42 @@
 """How the fight screen shares the terminal among its parts."""
 
+from collections.abc import Iterable
 from itertools import chain
 
-from rules.engine.rules import rules_of
 from rules.model.encounter import Combatant
 from tracker.fight.controller import Controller
-from tracker.ui.lines import BLANK, Line, beside, clip, footer, header, paragraphs, plain, rule, sized
+from tracker.ui.frames import Pane, edge_rows, framed
+from tracker.ui.lines import BLANK, Line, clip, footer, header, paragraphs, plain, sized
 from tracker.ui.shell import Shell
 from tracker.ui.widgets.command_line import CommandLine
-from tracker.ui.widgets.log import Log
+from tracker.ui.widgets.gear_picker import GearPicker
+from tracker.ui.widgets.log import Log, Told, set_up_folded
 from tracker.ui.widgets.prompt import Prompt
 from tracker.ui.widgets.roster import Roster
+from tracker.ui.widgets.row_menu import RowMenu
 from tracker.ui.widgets.sheet import sheet_lines
+from tracker.ui.widgets.target_picker import TargetPicker
+from tracker.views.due import due
 
-_WIDE = 110
+Mode = Prompt | CommandLine | TargetPicker | RowMenu  # what takes the keys, if the roster does not
+Picker = GearPicker | TargetPicker | RowMenu
+_WIDE = 120  # from here on the sheet has a column of its own
+_TALL = 32  # and from here each pane has a frame of its own
+_LEAST_LOG = 3
 _ALL, _SHEET, _LOG, _ROSTER = ZOOMS = range(4)
-_FOOTER = (
-    *("next", "attack", "damage", "heal", "condition", "equip", "add", "undo", "command", "quit", "edit"),
-    *("use", "save"),
-    *("mark", "forecast", "library", "help"),
+_IN_PLAY = (
+    *("next", "menu", "damage", "heal", "condition", "undo", "command", "quit", "add", "history", "attack", "equip"),
+    *("save", "miss", "halve", "edit", "mark", "forecast", "library", "help"),
 )
+_IN_SET_UP = ("next", "add", "build", "menu", "edit", "undo", "command", "quit", "equip", "forecast", "keep", "help")
+_WITH_NOBODY = ("add", "build", "undo", "command", "library", "fights", "quit", "help")
+_LABELS = {"damage": "dmg", "condition": "cond", "command": "cmd", "history": "past"}
+
+
+def picker_of(mode: Mode | None) -> Picker | None:
+    if isinstance(mode, CommandLine):
+        return mode.picker()
+    return None if isinstance(mode, Prompt) else mode
 
 
 class FightLayout:
@@ -27,35 +44,62 @@ class FightLayout:
         self._shell, self._controller = shell, controller
         self.roster, self.log = Roster(), Log()
         self.zoom = _ALL
-        self.lower_top = 0  # the first row below the roster
+        self.lower_top = 0  # the top edge of the pane below the roster
+        self._roster_width = 0
 
-    def draw(self, width: int, height: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
+    def draw(self, width: int, height: int, mode: Mode | None) -> list[Line]:
         fight = self._controller.fight_so_far
-        bottom = [*self._bottom(width, line, prompt), footer(self._hints(line, prompt), width)]
+        bottom = [*self._bottom(width, mode), footer(self._hints(mode), width)]
         top = [self._header(width), *self._unsaved()]
         room = height - len(top) - len(bottom)
-        if room < 2 or width < 30:
+        if room < 5 or width < 30:
             active = fight.find(fight.active)
             return [plain(f"▶ {active.name}" if active else "Set-up"), *bottom[:-1][-max(1, height - 1) :]]
-        if not fight.combatants:
-            upper = self._welcome()
-        else:
-            # The roster keeps its height whatever opens below it, so that a prompt covers none of it.
-            self.roster.usual_room = max(3, (height * 3) // 5 - 2)
-            most = min(room - 1, self.roster.usual_room)
-            picking = line is not None and line.picker() is not None
-            if picking or self.zoom in (_SHEET, _LOG):
-                most = min(most, max(3, height // 5))
-            elif self.zoom == _ROSTER:
-                most = room - 1
-            upper = self.roster.draw(fight, width, most)
-        self.lower_top = len(top) + len(upper)
-        lower = self._lower(width, room - len(upper), line, prompt)
-        return [*top, *sized([*upper, *lower], room), *bottom]
+        who = fight.find(mode.question.who.id) if isinstance(mode, Prompt) and not self.zoom else self._shown(mode)
+        has_column = width >= _WIDE and who is not None and self.zoom in (_ALL, _SHEET)
+        right = (width // 2 if self.zoom else min(72, width * 2 // 5)) if has_column else 0
+        self._roster_width, apart = width - right, height >= _TALL
+        self.roster.usual_room = max(3, height * 3 // 5 - 3)
+        panes = self._column(None if has_column else who, picker_of(mode), width - right - 2, room, apart)
+        self.lower_top = len(top) + panes[0].height + (2 if apart else 1)
+        lines = sized(framed(panes, width - right, apart), room)
+        if who and has_column:
+            sheet = framed([self._sheet(who, right - 2, room - 2)], right)
+            lines = [left + beside for left, beside in zip(lines, sheet, strict=True)]
+        return [*top, *lines, *bottom]
 
-    def row_at(self, y: int) -> int | None:
-        index = y - 2 - bool(self._controller.unsaved)
-        return self.roster.drawn[index] if 0 <= index < len(self.roster.drawn) else None
+    def _shown(self, mode: Mode | None) -> Combatant | None:
+        """Whose sheet it is."""
+        if isinstance(mode, TargetPicker):
+            return mode.user
+        return next(iter(self.roster.at_cursor(self._controller.fight_so_far)), None)
+
+    def _column(self, who: Combatant | None, picker: Picker | None, width: int, room: int, apart: bool) -> list[Pane]:
+        """The roster, and under it a picker or else the sheet and the log, as far as there is room."""
+        fight = self._controller.fight_so_far
+        left = room - edge_rows(2, apart)
+        # The roster keeps its height whatever opens below it, so that a prompt covers none of it.
+        most = min(left - 1, self.roster.usual_room)
+        if self.zoom == _ROSTER and not picker:
+            most = left - 1
+        elif self.zoom == _LOG or (who and (picker or self.zoom == _SHEET)):
+            most = min(most, max(3, room // 5))
+        upper = self.roster.pane(fight, width, most) if fight.combatants else self._welcome(left - 1)
+        left -= upper.height
+        if picker:
+            return [upper, picker.pane(width, left)]
+        if who and self.zoom == _SHEET:
+            return [upper, self._sheet(who, width, left)]
+        for_both = left - (2 if apart else 1)
+        if who is None or self.zoom or for_both < _LEAST_LOG + 2:
+            return [upper, self._log(width, left)]
+        sheet = self._sheet(who, width, for_both - max(_LEAST_LOG, for_both // 3))
+        sheet = sheet._replace(height=min(sheet.height, len(sheet.rows)))
+        return [upper, sheet, self._log(width, for_both - sheet.height)]
+
+    def row_at(self, x: int, y: int) -> int | None:
+        index = y - (3 if self._controller.unsaved else 2)
+        return self.roster.drawn[index] if 0 <= index < len(self.roster.drawn) and x < self._roster_width else None
 
     def _header(self, width: int) -> Line:
         controller, fight = self._controller, self._controller.fight
@@ -68,88 +112,78 @@ class FightLayout:
         cause = self._controller.unsaved
         return [plain(f" Not saved; trying again. {cause}", "bad bold")] if cause else []
 
-    def _welcome(self) -> list[Line]:
+    def _welcome(self, room: int) -> Pane:
         key = self._shell.keymap.label
         tips = (
-            (key("add"), "adds a combatant: type  Goblin x3 hp=7  or  Ana party hp=24"),
+            (key("add"), "adds a combatant: type  3 goblins  or  Ana party hp 24"),
+            (key("build"), "builds the fight from the library, and says how hard it is"),
             (key("edit"), "opens a form instead, with every stat of this game"),
-            (key("library"), "opens your library"),
             (key("command"), "types a command, such as  bring FIGHT  or  import roster.csv"),
         )
-        rows = [((f"{name:>8}  ", "key"), (text, "")) for name, text in tips]
-        return [BLANK, plain(f"   Nobody is here yet. Press {key('add')} to add someone.", "bold"), BLANK, *rows, BLANK]
+        rows = [BLANK, plain(f"  Nobody is here yet. Press {key('add')} to add someone.", "bold"), BLANK]
+        rows += [*(((f"{name:>7}  ", "key"), (text, "")) for name, text in tips), BLANK]
+        self.roster.drawn = []
+        return Pane("Order", rows, min(room, len(rows)))
 
-    def _lower(self, width: int, height: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
-        fight = self._controller.fight_so_far
-        if line and (picker := line.picker()):
-            return picker.draw(width, height)
-        who = fight.find(prompt.question.who.id if prompt and not self.zoom else self.roster.cursor)
-        if who is None or self.zoom in (_LOG, _ROSTER) or (height < 6 and not self.zoom):
-            return self._log(width, height)
-        if self.zoom == _SHEET:
-            return self._sheet(who, width, height)
-        if width >= _WIDE:
-            left = width * 9 // 20
-            return beside(self._sheet(who, left, height), left, self._log(width - left, height), height)
-        sheet = self._sheet(who, width, max(3, height - 5))
-        return [*sheet, *self._log(width, height - len(sheet))]
+    def _sheet(self, who: Combatant, width: int, height: int) -> Pane:
+        rows = sheet_lines(self._controller.fight_so_far, who, width, height)
+        more = self._shell.keymap.label("read" if self.zoom else "zoom")
+        return Pane(who.name, rows, height, f"{more} shows more" if len(rows) >= height else "")
 
-    def _sheet(self, who: Combatant, width: int, height: int) -> list[Line]:
-        lines = sheet_lines(self._controller.fight_so_far, who, width, height - 1)
-        more = f"{self._shell.keymap.label('zoom')} shows more" if len(lines) >= height and not self.zoom else ""
-        return [rule(who.name, width, more), *lines[: height - 1]]
+    def _log(self, width: int, height: int) -> Pane:
+        controller, history = self._controller, self._controller.ledger.history
+        so_far = [(None, controller.pending.log)] if controller.pending else []
+        told: Iterable[Told] = chain(so_far, ((number, step.log) for number, step in history.numbered_newest_first()))
+        if self.zoom != _LOG and not self.log.back:
+            told = set_up_folded(told, not controller.fight_so_far.round, self._shell.keymap.label("older"))
+        rows = self.log.draw(told, history.count, width, height)
+        return Pane("Log", rows, height, f"{self.log.back} newer below" if self.log.back else "")
 
-    def _log(self, width: int, height: int) -> list[Line]:
-        controller = self._controller
-        so_far = reversed(controller.pending.log) if controller.pending else ()
-        rows = self.log.draw(chain(so_far, controller.ledger.history.log_newest_first()), width, height - 1)
-        return [rule("Log", width, f"{self.log.back} newer below" if self.log.back else ""), *rows]
-
-    def _bottom(self, width: int, line: CommandLine | None, prompt: Prompt | None) -> list[Line]:
-        notice = self._shell.notice_lines(width, 6)
-        if prompt:
-            return [*notice, *prompt.draw(width, self._shell.keymap.label("undo"))]
-        if line:
-            return line.draw(width, notice)
-        fight = self._controller.fight
-        offers = " · ".join(rules_of(fight).offers(fight)) if fight.round else ""
-        if offers:
-            return [*notice, *paragraphs(offers, width, "accent")[:2]]
+    def _bottom(self, width: int, mode: Mode | None) -> list[Line]:
+        notice, key = self._shell.notice_lines(width, 6), self._shell.keymap.label
+        if isinstance(mode, Prompt):
+            return [*notice, *framed([mode.pane(width - 2, key("undo"))], width)]
+        if isinstance(mode, CommandLine):
+            return mode.draw(width, notice)
+        if isinstance(mode, TargetPicker):
+            return [*notice, mode.entry(width)]
+        if now := due(self._controller.fight, key("between")):
+            return [*notice, *paragraphs(f"Due: {' · '.join(now)}", width, "accent")[:2]]
         return notice or paragraphs(self._tip(), width, "dim")[:1]
 
     def _tip(self) -> str:
         fight, key = self._controller.fight, self._shell.keymap.label
         if self.roster.marked:
             return f"{len(self.roster.marked)} marked: the next command without a name is for them."
+        if (self.roster.cursor or 0) < 0:
+            return f"{key('unfold')} unfolds this group. A command without a name is for all of it."
+        if not fight.combatants:
+            return ""
         if not fight.round:
             return (
                 f"{key('next')} starts the fight. {key('keep')} keeps a sheet in the library, to add it by name later."
-                if fight.combatants
-                else ""
             )
         standing = {who.side for who in fight.combatants if who.standing}
         if len(standing) < 2 and any(who.down for who in fight.combatants):
             return f"{'The party' if standing == {'foe'} else 'Every foe'} is down. Type :end to close the fight."
-        return f"{key('attack')} and a name attacks; {key('next')} ends the turn." if fight.round == 1 else ""
+        return (
+            f"A number picks an ability, then a name its target; {key('next')} ends the turn."
+            if fight.round == 1
+            else ""
+        )
 
-    def _hints(self, line: CommandLine | None, prompt: Prompt | None) -> tuple[tuple[str, str], ...]:
+    def _hints(self, mode: Mode | None) -> tuple[tuple[str, str], ...]:
         key, fight = self._shell.keymap.label, self._controller.fight
-        if prompt:
-            return (*prompt.hints(), (key("undo"), "back"), ("Esc", "cancel"), (key("quit"), "quit"))
-        if line and (picker := line.picker()):
-            return (
-                ("↑↓", "choose"),
-                ("Enter", "equip it" if picker.has_choice else "choose"),
-                ("Tab", "complete a name"),
-                ("Esc", "close"),
-            )
-        if line:
-            return (("Enter", "run"), ("Tab", "complete"), ("↑", "earlier lines"), ("F1", "help"), ("Esc", "close"))
+        if isinstance(mode, Prompt):
+            return (*mode.hints(), (key("undo"), "back"), ("Esc", "cancel"), (key("quit"), "quit"))
+        if mode:
+            return mode.hints()
         history = self._controller.ledger.history
-        names = list(_FOOTER if fight.combatants else ("add", "undo", "command", "library", "fights", "quit", "help"))
+        names = list(_IN_PLAY if fight.round else _IN_SET_UP if fight.combatants else _WITH_NOBODY)
         if history.position < len(history):
             names.insert(names.index("undo") + 1, "redo")
         if not history.position:
             names.remove("undo")
-        labels = {"next": "next" if fight.round else "start", "damage": "dmg", "condition": "cond", "command": "cmd"}
-        return tuple((key(name), labels.get(name, name)) for name in names)
+        labels = _LABELS | {"next": "next" if fight.round else "start"}
+        pairs = tuple((key(name), labels.get(name, name)) for name in names)
+        return (("1-9", "use"), *pairs) if fight.active else pairs

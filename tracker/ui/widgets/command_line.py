@@ -13,7 +13,7 @@ from tracker.language.completion import Candidate, complete
 from tracker.language.words import split
 from tracker.ui.background import Later, Worker
 from tracker.ui.keymap import ACTIONS
-from tracker.ui.lines import BLANK, Line, paragraphs, plain
+from tracker.ui.lines import BLANK, Line, paragraphs
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.gear_picker import GearPicker
 
@@ -95,6 +95,12 @@ class CommandLine:
             row.append((f" {candidates[0].about}", "dim"))
         return [*(refusal or self._preview(width, candidates)), entry, (("  ", ""), *row) if row else BLANK]
 
+    def hints(self) -> tuple[tuple[str, str], ...]:
+        if picker := self.picker():
+            enter = ("Enter", "equip it" if picker.has_choice else "choose")
+            return ("↑↓", "choose"), enter, ("Tab", "complete a name"), ("Esc", "close")
+        return ("Enter", "run"), ("Tab", "complete"), ("↑", "earlier lines"), ("F1", "help"), ("Esc", "close")
+
     def _preview(self, width: int, candidates: list[Candidate]) -> list[Line]:
         text = self.editor.text
         if self._previewed is None or self._previewed[0] != text:
@@ -102,19 +108,21 @@ class CommandLine:
         _, told, style, later = self._previewed
         chances = later.peek() if later else None
         lines = paragraphs(told, width, style)
-        return [lines[0], plain(f" {chances or '…'}", "accent")] if later else lines[:3]
+        return [lines[0], *paragraphs(chances or "…", width, "accent")[:2]] if later else lines[:3]
 
     def _foresee(self, line: str, candidates: list[Candidate]) -> tuple[str, str, Later[str] | None]:
         table = self._session.commands
         if not line or (" " not in self.editor.text.lstrip() and line.lower() not in table and candidates):
             return (candidates[0].about if line else "Type a command. Tab completes, ↑ recalls."), "dim", None
         try:
-            told, order, _ = self._session.preview(line, self._selection)
+            told, order, slow = self._session.preview(line, self._selection)
         except Refusal as refusal:
             if line.lower() in table:
                 form = "; Enter opens a form" if line.lower() in FORM_VERBS else ""
                 return f"{table[line.lower()].usage}{form}", "dim", None
             return str(refusal), "dim" if candidates else "warn", None
+        if slow:
+            return told, "good", Later(self._worker, slow)
         if isinstance(order, Use | CallForSave):
             return told, "good", Later(self._worker, partial(_attack_odds, self._session.fight, order))
         return told, "good", None

@@ -6,7 +6,8 @@ from rules.model.encounter import Combatant
 from tracker.language.lookup import Scope
 from tracker.language.words import quote
 from tracker.ui.background import Later, Worker
-from tracker.ui.lines import Line, pad, paragraphs, plain, rule
+from tracker.ui.frames import Pane
+from tracker.ui.lines import Line, pad, paragraphs
 from tracker.ui.widgets.cursor import Cursor
 
 
@@ -48,10 +49,9 @@ class GearPicker:
         return " ".join([quote(fitting.name), *flags])
 
     def click(self, row: int) -> None:
-        self.has_choice |= self._cursor.click(row - 1)
+        self.has_choice |= self._cursor.click(row)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        title = rule(f"Gear for {self.who.name}", width, "with the rounds lasted in each")
+    def pane(self, width: int, height: int) -> Pane:
         ranked, basis = self._ranking.peek() or ([], "Weighing it up…")
         name_width = min(24, max(map(len, self._names), default=0) + 1)
         rows = []
@@ -60,8 +60,9 @@ class GearPicker:
             line = self._row(ranked[index], name_width, width)
             rows.append(self._cursor.row(index if self.has_choice else -1, line, width))
         if ranked and self.has_choice:
-            rows.append(plain(f" {self._detail(ranked[self._cursor.index])}"))
-        return [title, *rows, *paragraphs(basis, width, "dim")[:1]]
+            rows += paragraphs(self._detail(ranked[self._cursor.index]), width)[:2]
+        rows += paragraphs(basis, width, "dim")[:1]
+        return Pane(f"Gear for {self.who.name}", rows, height, "with the rounds lasted in each", wants_keys=True)
 
     def _detail(self, fitting: advice.Fitting) -> str:
         first, *more = fitting.items

@@ -11,7 +11,8 @@ from rules.errors import Refusal
 from rules.model.encounter import DiceMode
 from tracker.language import replies
 from tracker.ui.background import Later, Worker
-from tracker.ui.lines import Line, box, flow, paragraphs, plain
+from tracker.ui.frames import Pane
+from tracker.ui.lines import Line, flow, paragraphs, plain
 from tracker.ui.widgets.editor import Editor
 from tracker.views.questions import ask, odds_of_option
 
@@ -63,10 +64,12 @@ class Prompt:
         options = [(option[0], option) for option in self.question.options]
         return [*options, ("Enter", f"{best}, the better one")] if best else options
 
-    def draw(self, width: int, back_key: str) -> list[Line]:
+    def pane(self, width: int, back_key: str) -> Pane:
         if isinstance(self.question, Throw):
-            return box(ask(self.question), self._roll(self.question, width - 4), width)
-        return box(self.question.wording().title, self._choice(self.question, width - 4, back_key), width)
+            title, rows = ask(self.question), self._roll(self.question, width)
+        else:
+            title, rows = self.question.wording().title, self._choice(self.question, width, back_key)
+        return Pane(title, rows, len(rows), wants_keys=True)
 
     def _odds_so_far(self) -> _Odds:
         return (self._odds.peek() if self._odds else None) or _NO_ODDS

@@ -1,88 +1,111 @@
-"""The initiative order, with the cursor and the marked rows."""
+"""The initiative order, with the cursor and the marked rows. `roster_rows` draws each row."""
 
-from typing import NamedTuple
-
-from rich.cells import cell_len
+from itertools import groupby
 
 from rules.errors import listed
-from rules.model import figures, levels
 from rules.model.encounter import Combatant, Fight
-from rules.model.fields import Kind
-from rules.model.profile import profile
-from rules.model.tracks import Track
-from tracker.ui.lines import Line, bar, health_style, on, pad, plain, spread
-from tracker.views import describing
-
-_MOST_DOTS = 4
-
-
-class _Columns(NamedTuple):
-    width: int
-    name: int
-    bar: int
-    hp: int
-    figures: tuple[int, ...]
+from tracker.ui.frames import Pane
+from tracker.ui.lines import Line, plain, spread
+from tracker.ui.widgets import roster_rows
+from tracker.ui.widgets.roster_rows import Marks, Row
 
 
 class Roster:
     def __init__(self) -> None:
-        self.cursor: int | None = None
+        self.cursor: int | None = None  # the key of a row
         self.marked: list[int] = []
         self.folds = True
-        self.drawn: list[int] = []  # the ids of the rows on screen
+        self.drawn: list[int] = []  # the keys of the rows on screen
         self.usual_room = 12  # folding goes by this, not by what is open now, so keys mean the same when typed ahead
+        self._unfolded: set[int] = set()  # groups
         self._top = 0
-        self._rows: dict[int, tuple[object, Line]] = {}
+        self._lines: dict[int, tuple[object, Line]] = {}
 
-    def selection(self) -> list[int]:
-        return self.marked or ([] if self.cursor is None else [self.cursor])
+    def at_cursor(self, fight: Fight) -> list[Combatant]:
+        """On a group's row, those of it who are not down."""
+        if self.cursor is not None and self.cursor > 0:
+            return list(filter(None, [fight.find(self.cursor)]))
+        members = next((row.members for row in self.rows(fight) if row.key == self.cursor), ())
+        return [who for who in members if not who.down] or list(members)
+
+    def selection(self, fight: Fight) -> list[int]:
+        return self.marked or [who.id for who in self.at_cursor(fight)]
 
     def follow(self, before: Fight | None, fight: Fight) -> None:
         """After a change: to the turn if it has moved, else to a newcomer during set-up, else nowhere."""
-        ids = [who.id for who in fight.combatants]
+        ids = {who.id for who in fight.combatants}
         self.marked = [each for each in self.marked if each in ids]
         if fight.active and (before is None or (before.active, before.round) != (fight.active, fight.round)):
             self.cursor = fight.active
         elif before and not fight.round and (new := [each for each in ids if each > before.serial]):
-            self.cursor = min(new)
-        elif self.cursor not in ids:
+            self.cursor = self._row_of(fight, min(new))
+        elif not self.at_cursor(fight):
             old = [who.id for who in before.combatants] if before else []
-            place = old.index(self.cursor) if self.cursor in old else 0
-            self.cursor = ids[min(place, len(ids) - 1)] if ids else None
+            was = abs(self.cursor or 0)
+            near = fight.combatants[: old.index(was) + 1 if was in old else 1]
+            self.cursor = self._row_of(fight, near[-1].id) if near else None
 
-    def listed(self, fight: Fight) -> list[Combatant]:
-        """The bench comes last. In a crowd, fallen foes give their rows to the living."""
-        rows = sorted(fight.combatants, key=lambda who: who.benched)
-        if self.folds and len(rows) > self.usual_room:
-            kept = (self.cursor, fight.active, *self.marked)
-            return [who for who in rows if who.side == "party" or not who.down or who.id in kept]
+    def _row_of(self, fight: Fight, wanted: int) -> int:
+        return next((row.key for row in self.rows(fight) if any(who.id == wanted for who in row.members)), wanted)
+
+    def rows(self, fight: Fight) -> list[Row]:
+        """The bench comes last. A folded group shows only whoever of it has the turn, the cursor or a mark."""
+        kept, rows = {self.cursor, fight.active, *self.marked}, []
+        in_order = sorted(fight.combatants, key=lambda who: who.benched)
+        for (group, _), run in groupby(in_order, key=lambda who: (who.group, who.benched)):
+            members = tuple(run)
+            if not group or len(members) == 1:
+                rows += [Row(who.id, (who,)) for who in members]
+                continue
+            is_open = group in self._unfolded
+            rows.append(Row(-members[0].id, members, is_open=is_open))
+            rows += [Row(who.id, (who,), in_group=True) for who in members if is_open or who.id in kept]
+        if self.folds and len(rows) > self.usual_room:  # in a crowd, fallen foes give their rows to the living
+            return [
+                row
+                for row in rows
+                if row.key in kept or any(who.side == "party" or not who.down for who in row.members)
+            ]
         return rows
 
     def move(self, fight: Fight, step: int) -> None:
-        if ids := [who.id for who in self.listed(fight)]:
-            self.cursor = ids[(ids.index(self.cursor) + step) % len(ids)] if self.cursor in ids else ids[0]
+        if keys := [row.key for row in self.rows(fight)]:
+            self.cursor = keys[(keys.index(self.cursor) + step) % len(keys)] if self.cursor in keys else keys[0]
 
-    def toggle_mark(self) -> None:
-        if self.cursor in self.marked:
-            self.marked.remove(self.cursor)
-        elif self.cursor is not None:
-            self.marked.append(self.cursor)
+    def toggle_mark(self, fight: Fight) -> None:
+        ids = [who.id for who in self.at_cursor(fight)]
+        others = [each for each in self.marked if each not in ids]
+        self.marked = others if set(ids) <= set(self.marked) else others + ids
 
-    def draw(self, fight: Fight, width: int, room: int) -> list[Line]:
-        """The heading, and at most `room` rows more."""
-        rows = self.listed(fight)
-        has_foot = len(fight.combatants) > room and room > 2
-        shown = self._window(fight, rows, room - has_foot)
-        self.drawn = [who.id for who in shown]
-        columns = _columns(fight, shown, width)
-        lines = [_heading(fight, columns), *(self._row(fight, who, columns) for who in shown)]
-        if len(shown) < len(fight.combatants) and has_foot:
-            lines.append(self._foot(fight, rows, shown, width))
-        return lines
+    def unfold(self, fight: Fight, is_open: bool | None = None) -> bool:
+        """Opens, closes or toggles the group under the cursor. False if there is none."""
+        first = next(iter(self.at_cursor(fight)), None)
+        if first is None or not first.group or self._row_of(fight, first.id) > 0:
+            return False
+        if first.group not in self._unfolded if is_open is None else is_open:
+            self._unfolded.add(first.group)
+        else:
+            self._unfolded.discard(first.group)
+            self.cursor = self._row_of(fight, first.id)
+        return True
 
-    def _window(self, fight: Fight, rows: list[Combatant], height: int) -> list[Combatant]:
+    def pane(self, fight: Fight, width: int, room: int) -> Pane:
+        """At most `room` rows high."""
+        rows = self.rows(fight)
+        in_rows = {who.id for row in rows for who in row.members}
+        fallen = [who.name for who in fight.combatants if who.id not in in_rows]
+        has_foot = (bool(fallen) or len(rows) > room) and room > 2
+        shown = self._window(fight, rows, room - 1 if has_foot else room)
+        self.drawn = [row.key for row in shown]
+        columns = roster_rows.columns(fight, shown, width)
+        lines = [self._line(fight, row, columns) for row in shown]
+        if has_foot:
+            lines.append(self._foot(fight, len(rows) - self._top - len(shown), fallen, width))
+        return Pane("Order", lines, len(lines), heads=roster_rows.heads(fight, columns))
+
+    def _window(self, fight: Fight, rows: list[Row], height: int) -> list[Row]:
         """It turns a page at a time. An active row that the cursor has left behind is pinned to the edge."""
-        index = next((i for i, who in enumerate(rows) if who.id == self.cursor), 0)
+        index = next((i for i, row in enumerate(rows) if row.key == self.cursor), 0)
         margin = 1 if height > 3 else 0
         if index < self._top + margin:
             self._top = index - margin
@@ -90,76 +113,24 @@ class Roster:
             self._top = index - margin if self.cursor == fight.active else index - height + margin + 1
         self._top = max(0, min(self._top, len(rows) - height))
         shown = rows[self._top : self._top + height]
-        turn = next((i for i, who in enumerate(rows) if who.id == fight.active), None)
+        turn = next((i for i, row in enumerate(rows) if row.key == fight.active), None)
         if turn is not None and shown and not self._top <= turn < self._top + height:
             shown[0 if turn < self._top else -1] = rows[turn]
         return shown
 
-    def _foot(self, fight: Fight, rows: list[Combatant], shown: list[Combatant], width: int) -> Line:
-        below = len(rows) - self._top - len(shown)
+    def _foot(self, fight: Fight, below: int, fallen: list[str], width: int) -> Line:
         more = [f"{arrow} {count} more" for arrow, count in (("↑", self._top), ("↓", below)) if count]
-        if len(rows) < len(fight.combatants):
-            kept = {who.id for who in rows}
-            fallen = [who.name for who in fight.combatants if who.id not in kept]
+        if fallen:
             more.append(f"{len(fallen)} down: {listed(fallen, 'and', 4)}")
-        foes = sum(who.side == "foe" and who.standing for who in rows)
+        foes = sum(who.side == "foe" and who.standing for who in fight.combatants)
         return spread(plain(f"         {' · '.join(more)}", "dim"), plain(f" foes standing: {foes} ", "dim"), width)
 
-    def _row(self, fight: Fight, who: Combatant, columns: _Columns) -> Line:
-        active, at_cursor, marked = who.id == fight.active, who.id == self.cursor, who.id in self.marked
-        key = (who, active, at_cursor, marked, columns, fight.game, who.conditions and describing.status(fight, who))
-        known = self._rows.get(who.id)
-        if known and known[0] == key:
-            return known[1]
-        tone = "dim" if who.down or who.benched else "party" if who.side == "party" else ""
-        line: Line = (
-            (">" if at_cursor else " ", "dim"),
-            ("▶" if active else " ", "key"),
-            ("✓" if marked else " ", "key"),
-            (f"{'' if who.initiative is None else who.initiative:>4} ", "dim"),
-            ("♦" if who.side == "party" else " ", "party"),
-            (pad(who.name, columns.name), f"{tone} bold" if active else tone),
-            *_figures(fight, who, columns),
-            ("  " + ", ".join(describing.status(fight, who)), "dim" if who.down or who.benched else "warn"),
-        )
-        self._rows[who.id] = key, on(line, "cursor", columns.width) if at_cursor else line
-        return self._rows[who.id][1]
-
-
-def _columns(fight: Fight, shown: list[Combatant], width: int) -> _Columns:
-    heads = tuple(max(4, len(head) + 1) for head in fight.game.column_heads)
-    if any(each.kind is Kind.DECIMAL for each in fight.game.defenses):
-        heads = tuple(max(6, each) for each in heads)
-    most = max((who.base_hp or 0 for who in shown), default=0)
-    hp = max(7, 2 * len(str(most)) + 2) + (4 if any(who.temp_hp for who in shown) else 0)
-    spare = width - 9 - hp - sum(heads) - 14
-    name = max(6, min(max((cell_len(who.name) for who in shown), default=0) + 1, 40, spare - 5), min(12, spare - 5))
-    return _Columns(width, name, max(0, min(20 if width >= 110 else 8, spare - name)), hp, heads)
-
-
-def _heading(fight: Fight, columns: _Columns) -> Line:
-    heads = "".join(head.rjust(size) for head, size in zip(fight.game.column_heads, columns.figures, strict=True))
-    return plain(f"   Init  {'Name':{columns.name}} {'HP':{columns.bar + columns.hp}}{heads}  Status", "dim")
-
-
-def _figures(fight: Fight, who: Combatant, columns: _Columns) -> Line:
-    if who.marker:
-        return plain(" " * (1 + columns.bar + columns.hp + sum(columns.figures)))
-    most, game = figures.max_hp(fight, who), fight.game
-    share = (who.hp or 0) / (most or 1)
-    gauge = plain(" " * columns.bar) if most is None else bar(share, columns.bar, health_style(share))
-    cells = [figures.defense_text(fight, who, each.name) for each in game.defenses]
-    tracks = profile(game, who.sheet).track_by_name
-    cells += [_gauge(who, tracks[pool.name]) if pool.name in tracks else "" for pool in game.shown_pools]
-    hp = figures.hp_text(fight, who)
-    numbers = "".join(f" {cell}".rjust(size) for cell, size in zip(cells, columns.figures, strict=True))
-    return ((" ", ""), *gauge, (hp.rjust(columns.hp) + numbers, "dim" if who.down or who.benched else ""))
-
-
-def _gauge(who: Combatant, track: Track) -> str:
-    if track.rises:
-        return str(levels.level(who, track) or "")
-    ready, size = levels.ready(who, track), track.size
-    if isinstance(ready, int) and isinstance(size, int) and size < _MOST_DOTS:
-        return "●" * ready + "○" * (size - ready)
-    return f"{ready}/{size}"
+    def _line(self, fight: Fight, row: Row, columns: roster_rows.Columns) -> Line:
+        marked = bool(self.marked) and all(who.id in self.marked for who in row.members if row.key > 0 or not who.down)
+        marks = Marks(row.key == self.cursor, row.key == fight.active, marked)
+        timed = any(who.conditions for who in row.members) and roster_rows.status(fight, row)
+        drawn_from = (row, marks, columns, fight.game, timed)
+        known = self._lines.get(row.key)
+        if not known or known[0] != drawn_from:
+            known = self._lines[row.key] = drawn_from, roster_rows.line(fight, row, marks, columns)
+        return known[1]

@@ -1,121 +1,106 @@
-"""One combatant's sheet, with how each figure adds up."""
+"""One combatant's sheet, laid out like a printed stat block, and tighter where the room is short."""
 
-from rules.combat import actions
-from rules.engine.rules import rules_of
-from rules.model import figures, levels
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
 from rules.model.encounter import Combatant, Fight
-from rules.model.fields import written
-from rules.model.profile import profile
-from rules.model.tracks import UNBOUNDED, Track
-from rules.numbers import added, shown
-from tracker.ui.lines import BLANK, Line, flow
-from tracker.views import describing
+from tracker.ui.lines import Line, flow, pad, plain, wrap
+from tracker.views.stat_block import Deed, Fact, StatBlock, defense_facts, stat_block
 
-_SHARED_STATS = ("saves", "resist", "immune", "vulnerable", "init_bonus", "auto")
+_LONGEST_TITLE = 24
+_TIGHT_REASON = 28  # cells
 
 
 def sheet_lines(fight: Fight, who: Combatant, width: int, height: int) -> list[Line]:
-    """As airy as the height allows. If even the tightest is too long, the caller cuts it."""
-    groups = [_conditions(fight, who)]
-    if not who.marker:
-        groups += [defense_sums(fight, who), _attacks(fight, who), _gear(fight, who), _rest(fight, who)]
-    else:
-        groups.append(_attacks(fight, who) if who.sheet.attacks else [])
-    groups = [each for each in (*groups, _remarks(fight, who)) if each]
-    if sum(len(group) + 1 for group in groups) <= height + 1:
-        airy = [row for group in groups for item in [*group, BLANK] for row in flow([item], width - 1)][:-1]
-        if len(airy) <= height:
-            return airy
-    grouped = [row for group in groups for row in flow(group, width - 1)]
-    return grouped if len(grouped) <= height else flow((item for group in groups for item in group), width - 1)
+    """If even the tightest is too long, the caller cuts it; the abilities then come first, to be picked."""
+    block = stat_block(fight, who)
+    lines: list[Line] = []
+    for lines in _layouts(block, who.id == fight.active, width - 1, height):
+        if len(lines) <= height:
+            break
+    return lines
 
 
-def _entry(name: str, detail: str, style: str = "") -> Line:
-    return ((name, style), (detail, "dim"))
+def _layouts(block: StatBlock, numbered: bool, width: int, height: int) -> Iterator[list[Line]]:
+    """The roomiest first. The text at the foot may be cut off in any of them."""
+    conditions = flow((plain(each, "warn") for each in block.conditions), width)
+    if len(block.abilities) + len(block.reactions) + len(conditions) < height:
+        figures, pools, gear = _facts(block.figures, width), _facts(block.pools, width), _facts(block.gear, width)
+        head = [*_paragraphs([Fact("", block.kind)] if block.kind else [], width), *conditions, *figures]
+        stats = [*_scores(block.scores, width), *_facts(block.stats, width)]
+        abilities = _deeds(block.abilities, numbered, width, "accent")
+        reactions = _deeds(block.reactions, False, width, "party")
+        sections = {"": stats, "Actions": abilities, "Reactions": reactions, "Resources": pools, "Gear": gear}
+        text = _paragraphs(block.text, width)
+        printed = head + [row for title, rows in sections.items() if rows for row in (_rule(title, width), *rows)]
+        yield _with_text(printed, [_rule("Traits and notes", width), *text] if text else [], height)
+        yield _with_text([*conditions, *figures, *abilities, *reactions, *pools, *gear], [*stats, *text], height)
+    brief = [_brief(each, number if numbered else 0, "accent") for number, each in enumerate(block.abilities, 1)]
+    brief += [_brief(each, 0, "party") for each in block.reactions]
+    rest = _facts([*block.figures, *block.pools, *block.gear, *block.scores, *block.stats], width)
+    yield [*flow(brief, width, gap=2), *conditions, *rest, *_paragraphs(block.text, width)]
+
+
+def _with_text(rows: list[Line], text: list[Line], height: int) -> list[Line]:
+    """Cut to the height, if it is only the text that does not fit."""
+    if len(rows) < height < len(rows) + len(text):
+        return [*(rows + text)[: height - 1], plain(" …", "dim")]
+    return rows + text
+
+
+def _rule(title: str, width: int) -> Line:
+    name = f"{title} " if title else ""
+    return ((f" {name}", "title"), ("─" * (width - 1 - len(name)), "faint"))
+
+
+def _fact(fact: Fact) -> Line:
+    return ((f"{fact.label} " if fact.label else "", "bold"), (fact.value, ""), (fact.remark, "dim"))
+
+
+def _facts(facts: Sequence[Fact], width: int) -> list[Line]:
+    return flow(map(_fact, facts), width)
+
+
+def _paragraphs(facts: Sequence[Fact], width: int) -> list[Line]:
+    return [row for label, text, _ in facts for row in flow([_fact(Fact(label, "", text))], width)]
 
 
 def defense_sums(fight: Fight, who: Combatant) -> list[Line]:
-    items = []
-    for defense in fight.game.defenses:
-        text = figures.defense_text(fight, who, defense.name)
-        first, *rest = figures.defense_summands(fight, who, defense.name)
-        total = f"{shown(first.value)} {first.label}".rstrip()
-        total += "".join(f"{added(part.value)} {part.label}".rstrip() for part in rest)
-        items.append(_entry(f"{defense.label} {text}", f" = {total}" if (rest or first.label) and text != "?" else ""))
-    return items
+    return [_fact(each) for each in defense_facts(fight, who)]
 
 
-def _attacks(fight: Fight, who: Combatant) -> list[Line]:
-    """With the reactions. What cannot be used now is dimmed, and says why."""
-    game, items = fight.game, []
-    for each in profile(game, who.sheet).abilities:
-        text, obstacle = (
-            describing.ability(game, each.entry).removeprefix(each.name),
-            actions.obstacle(fight, who, each),
-        )
-        items.append(
-            _entry(each.name, f"{text} ({obstacle})", "dim") if obstacle else _entry(each.name, text, "accent")
-        )
-    for entry in who.sheet.reactions:
-        items.append(_entry(entry.name, describing.reaction(game, entry).removeprefix(entry.name), "party"))
-    return items
-
-
-def _gear(fight: Fight, who: Combatant) -> list[Line]:
-    game = fight.game
-    worn = {game.slot(item): item for item in who.sheet.gear}
-    items = []
-    for slot in game.slots:
-        if item := worn.get(slot):
-            effects = ", ".join(game.item_effects(who.sheet, item))
-            items.append(((f"{slot} ", "dim"), *_entry(item.name, f": {effects}" if effects else "")))
-        else:
-            items.append(_entry("", f"{slot} –"))
-    return items
-
-
-def _rest(fight: Fight, who: Combatant) -> list[Line]:
-    game, found = fight.game, profile(fight.game, who.sheet)
-    items = []
-    if found.derived.hp and who.base_hp is not None:
-        items.append(_entry(f"Max HP {figures.max_hp(fight, who)}", f" = {who.base_hp}{added(found.derived.hp)} bonus"))
-    if found.reduction:
-        items.append(_entry(f"Reduction {found.reduction}", ""))
-    for track in found.tracks:
-        if track.quiet and track.rises and not levels.level(who, track):
-            continue
-        tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
-        label = track.name.replace("_", " ") if track.name in found.derived.pools else track.label
-        items.append(
-            _entry(f"{label} {levels.level(who, track)}{_out_of(track)}", f" ({', '.join(tallies)})" if tallies else "")
-        )
-    items += [_entry(note, "") for note in (*found.derived.notes, *rules_of(fight).sheet_notes(fight, who))]
-    in_sums = {*found.derived.pools, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
-    names = [each.name for each in game.own_stats if each.name not in {*in_sums, *game.long_stats}] + list(
-        _SHARED_STATS
+def _scores(scores: Sequence[Fact], width: int) -> list[Line]:
+    size = min(10, (width - 1) // max(1, len(scores)))
+    if not scores or any(len(each.value + each.remark) >= size for each in scores):
+        return _facts(scores, width)
+    heads = "".join(each.label.ljust(size) for each in scores)
+    values = (
+        span for each in scores for span in ((each.value, ""), (each.remark.ljust(size - len(each.value)), "dim"))
     )
-    if stats := [
-        f"{name.replace('_', ' ')} {written(who.sheet.stats[name])}" for name in names if name in who.sheet.stats
-    ]:
-        items.append(_entry("", ", ".join(stats)))
-    return items
+    return [plain(f" {heads}", "bold"), ((" ", ""), *values)]
 
 
-def _out_of(track: Track) -> str:
-    return f" of {track.size}" if track.size < UNBOUNDED else ""
+def _deeds(deeds: Sequence[Deed], numbered: bool, width: int, style: str) -> list[Line]:
+    """Names in one column and what they do in the next. What cannot be used now is dimmed, and says why instead."""
+    digits = len(str(len(deeds))) + 1 if numbered else 0
+    size = min(_LONGEST_TITLE, width * 2 // 5, max((cell_len(each.title) for each in deeds), default=0)) + 1
+    rows: list[Line] = []
+    for number, deed in enumerate(deeds, 1):
+        detail = f"✗ {deed.obstacle}" if deed.obstacle else deed.detail
+        key = (f" {number if numbered else ''}".ljust(digits + 1), "dim" if deed.obstacle else "key")
+        texts = list(wrap(detail, width - digits - size - 2))
+        if cell_len(deed.title) >= size:
+            rows.append((key, (deed.title, "dim" if deed.obstacle else style)))
+        else:
+            title = (pad(deed.title, size + 1), "dim" if deed.obstacle else style)
+            rows.append((key, title, (texts.pop(0), "dim" if deed.obstacle else "")))
+        rows += [plain(" " * (digits + size + 2) + text, "dim" if deed.obstacle else "") for text in texts]
+    return rows
 
 
-def _conditions(fight: Fight, who: Combatant) -> list[Line]:
-    items = [_entry(describing.condition(fight, each), "", "warn") for each in who.conditions]
-    items += [_entry(name, " (from gear)", "warn") for name in profile(fight.game, who.sheet).derived.conditions]
-    rules = rules_of(fight)
-    return items + [_entry(word, "", "warn") for word in rules.state_conditions(fight, who)]
-
-
-def _remarks(fight: Fight, who: Combatant) -> list[Line]:
-    items = []
-    if who.alias and who.alias != who.name and not who.secret:
-        items.append(_entry("", f"The players see this one as {who.alias}"))
-    if note := who.sheet.stats.get("note"):
-        items.append((("Note: ", "dim"), (note, "")))
-    return items + [_entry("", paragraph) for paragraph in fight.game.sheet_text(who.sheet)]
+def _brief(deed: Deed, number: int, style: str) -> Line:
+    key = f"{number} " if number else ""
+    if deed.obstacle:
+        return plain(f"{key}{deed.title} ✗{f' {deed.obstacle}' if len(deed.obstacle) <= _TIGHT_REASON else ''}", "dim")
+    return ((key, "key"), (deed.title, style))

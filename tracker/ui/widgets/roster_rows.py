@@ -1,0 +1,125 @@
+"""One row of the roster, in aligned columns: a combatant, or a group of copies."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from rules.combat.naming import split_number
+from rules.model import figures, levels
+from rules.model.encounter import Combatant, Fight
+from rules.model.fields import Kind
+from rules.model.profile import profile
+from rules.model.tracks import Track
+from tracker.ui.lines import Line, bar, health_style, on, pad, plain
+from tracker.views import describing
+
+_MOST_DOTS = 4
+_BEFORE_NAME = 9  # cells
+_LEAST_STATUS = 14
+
+
+class Row(NamedTuple):
+    key: int  # a combatant's id; for a group, minus that of its first
+    members: tuple[Combatant, ...]
+    is_open: bool = False
+    in_group: bool = False
+
+    @property
+    def name(self) -> str:
+        if self.key < 0:
+            return f"{'▾' if self.is_open else '▸'} {family_name(self.members)}"
+        return f"  {self.members[0].name}" if self.in_group else self.members[0].name
+
+
+class Marks(NamedTuple):
+    at_cursor: bool
+    active: bool
+    marked: bool
+
+
+class Columns(NamedTuple):
+    width: int
+    name: int
+    bar: int
+    hp: int
+    figures: tuple[int, ...]
+
+
+def family_name(members: Sequence[Combatant]) -> str:
+    return f"{split_number(members[0].name)[0]} ×{len(members)}"
+
+
+def columns(fight: Fight, shown: list[Row], width: int) -> Columns:
+    least = 6 if any(each.kind is Kind.DECIMAL for each in fight.game.defenses) else 4
+    sizes = tuple(max(least, len(head) + 1) for head in fight.game.column_heads)
+    everyone = [who for row in shown for who in row.members]
+    most = max((who.base_hp or 0 for who in everyone), default=0)
+    hp = max(7, 2 * len(str(most)) + 2) + (4 if any(who.temp_hp for who in everyone) else 0)
+    spare = width - _BEFORE_NAME - hp - sum(sizes) - _LEAST_STATUS
+    longest = max((cell_len(row.name) for row in shown), default=0) + 1
+    name = max(6, min(longest, 40, spare - 5), min(12, spare - 5))
+    return Columns(width, name, max(0, min(16 if spare - name > 36 else 8, spare - name)), hp, sizes)
+
+
+def heads(fight: Fight, sizes: Columns) -> str:
+    figures = "".join(head.rjust(size) for head, size in zip(fight.game.column_heads, sizes.figures, strict=True))
+    return f"{'HP':>{_BEFORE_NAME + sizes.name + 1 + sizes.bar + sizes.hp}}{figures}  Status"
+
+
+def line(fight: Fight, row: Row, marks: Marks, sizes: Columns) -> Line:
+    first = row.members[0]
+    is_out = all(who.down or who.benched for who in row.members)
+    tone = "dim" if is_out else "party" if first.side == "party" else ""
+    spans: Line = (
+        (">" if marks.at_cursor else " ", "dim"),
+        (f"{'▶' if marks.active else ' '}{'✓' if marks.marked else ' '}", "key"),
+        (f"{'' if first.initiative is None or row.in_group else first.initiative:>4} ", "dim"),
+        ("♦" if first.side == "party" else " ", "party"),
+        (pad(row.name, sizes.name) + " ", f"{tone} bold" if marks.active else tone),
+        *_figures(fight, row, sizes, "dim" if is_out else ""),
+        ("  " + ", ".join(status(fight, row)), "dim" if is_out else "warn"),
+    )
+    return on(spans, "cursor", sizes.width) if marks.at_cursor else spans
+
+
+def status(fight: Fight, row: Row) -> list[str]:
+    if row.key > 0:
+        return describing.status(fight, row.members[0])
+    up = [who for who in row.members if not who.down]
+    words = Counter(word for who in up for word in describing.status(fight, who))
+    return [word if count == len(up) else f"{word} ×{count}" for word, count in words.items()]
+
+
+def _figures(fight: Fight, row: Row, sizes: Columns, style: str) -> Line:
+    who = row.members[0]
+    if who.marker:
+        return plain(" " * (sizes.bar + sizes.hp + sum(sizes.figures)))
+    most = sum(figures.max_hp(fight, each) or 0 for each in row.members)
+    share = sum(max(0, each.hp or 0) for each in row.members) / (most or 1)
+    health = bar(share, sizes.bar, health_style(share)) if most else plain(" " * sizes.bar)
+    cells = _cells(fight, who)
+    if row.key < 0:
+        hp = f"{sum(not each.down for each in row.members)} up"
+        theirs = [_cells(fight, each) for each in row.members if not each.down] or [cells]
+        cells = [values[0] if len(set(values)) == 1 else "…" for values in zip(*theirs, strict=True)]
+    else:
+        hp = figures.hp_text(fight, who)
+    numbers = "".join(f" {cell}".rjust(size) for cell, size in zip(cells, sizes.figures, strict=True))
+    return (*health, (hp.rjust(sizes.hp) + numbers, style))
+
+
+def _cells(fight: Fight, who: Combatant) -> list[str]:
+    tracks = profile(fight.game, who.sheet).track_by_name
+    cells = [figures.defense_text(fight, who, each.name) for each in fight.game.defenses]
+    return cells + [gauge(who, tracks[pool.name]) if pool.name in tracks else "" for pool in fight.game.shown_pools]
+
+
+def gauge(who: Combatant, track: Track) -> str:
+    if track.rises:
+        return str(levels.level(who, track) or "")
+    ready, size = levels.ready(who, track), track.size
+    if isinstance(ready, int) and isinstance(size, int) and size < _MOST_DOTS:
+        return "●" * ready + "○" * (size - ready)
+    return f"{ready}/{size}"

@@ -1,0 +1,184 @@
+"""What a combatant's stat block says, in the order of a printed one."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.combat import actions
+from rules.engine.rules import rules_of
+from rules.model import figures, levels
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant, Fight
+from rules.model.entries import Entry, Sheet
+from rules.model.fields import Kind, changed, written
+from rules.model.game import Game
+from rules.model.profile import profile
+from rules.model.tracks import UNBOUNDED, Track, track_name
+from rules.numbers import added, shown, signed
+from tracker.views import describing
+
+_SHARED_STATS = {"resist": "Resists", "immune": "Immune", "vulnerable": "Vulnerable", "init_bonus": "Initiative"}
+_MOST_DOTS = 5
+
+
+class Fact(NamedTuple):
+    label: str
+    value: str
+    remark: str = ""  # follows the value directly, and more quietly
+
+
+class Deed(NamedTuple):
+    """An ability or a reaction."""
+
+    title: str
+    detail: str
+    obstacle: str = ""
+
+
+class StatBlock(NamedTuple):
+    kind: str
+    conditions: list[str]
+    figures: list[Fact]
+    scores: list[Fact]
+    stats: list[Fact]
+    abilities: list[Deed]  # in the order of their numbers
+    reactions: list[Deed]
+    pools: list[Fact]
+    gear: list[Fact]
+    text: list[Fact]
+
+
+def stat_block(fight: Fight, who: Combatant) -> StatBlock:
+    game, sheet = fight.game, who.sheet
+    abilities = [deed(fight, who, each) for each in abilities_of(fight, who)]
+    conditions, text = _conditions(fight, who), _text(fight, who)
+    if who.marker:
+        return StatBlock("", conditions, [], [], [], abilities, [], [], [], text)
+    reactions = [Deed(each.name, _without_name(describing.reaction(game, each), each)) for each in sheet.reactions]
+    scores = [Fact(label, str(score), f" {signed(modifier)}") for label, score, modifier in game.scores(sheet)]
+    return StatBlock(
+        game.kind_of(sheet),
+        conditions,
+        [*defense_facts(fight, who), *_health(fight, who)],
+        scores,
+        _stats(game, sheet),
+        abilities,
+        reactions,
+        _pools(fight, who),
+        _gear(game, sheet),
+        text,
+    )
+
+
+def abilities_of(fight: Fight, who: Combatant) -> list[Ability]:
+    return profile(fight.game, who.sheet).abilities if who.sheet.attacks or not who.marker else []
+
+
+def deed(fight: Fight, who: Combatant, ability: Ability) -> Deed:
+    own = profile(fight.game, who.sheet).track_by_name.get(track_name(ability.name))
+    title = f"{ability.name} {_left(who, own)}" if own and own.name in ability.cost else ability.name
+    obstacle = actions.obstacle(fight, who, ability) or ""
+    if obstacle and own and own.recharge and not levels.ready(who, own):
+        obstacle = f"recharges on {own.recharge}{'–6' if own.recharge < 6 else ''}"
+    return Deed(title, _detail(fight.game, ability.entry), obstacle)
+
+
+def _left(who: Combatant, track: Track) -> str:
+    ready, size = int(levels.ready(who, track)), int(track.size)
+    return "●" * ready + "○" * (size - ready) if size <= _MOST_DOTS else f"{ready}/{size}"
+
+
+@lru_cache(maxsize=2048)
+def _detail(game: Game, entry: Entry) -> str:
+    for_play = Entry(entry.name, changed(entry.fields, {"targets": None}))  # that is only for forecasts
+    text = _without_name(describing.ability(game, for_play), entry)
+    if len(game.defenses) == 1:  # it goes without saying
+        text = text.replace(f"against {game.defenses[0].label}", "to hit").removeprefix("to hit, ")
+    return text
+
+
+def _without_name(text: str, entry: Entry) -> str:
+    return text.removeprefix(entry.name).lstrip(":, ")
+
+
+def defense_facts(fight: Fight, who: Combatant) -> list[Fact]:
+    """With how each adds up, unless it was simply given."""
+    facts = []
+    for defense in fight.game.defenses:
+        text = figures.defense_text(fight, who, defense.name)
+        first, *rest = figures.defense_summands(fight, who, defense.name)
+        total = f"{shown(first.value)} {first.label}".rstrip()
+        total += "".join(f"{added(part.value)} {part.label}".rstrip() for part in rest)
+        is_given = defense.name in who.sheet.given and not figures.modifier(fight, who, defense.name)
+        is_plain = text == "?" or not (rest or first.label) or (is_given and not who.sheet.gear)
+        facts.append(Fact(defense.label, text, "" if is_plain else f" = {total}"))
+    return facts
+
+
+def _health(fight: Fight, who: Combatant) -> list[Fact]:
+    found = profile(fight.game, who.sheet)
+    bonus = f", of {who.base_hp}{added(found.derived.hp)} bonus" if found.derived.hp and who.base_hp else ""
+    facts = [Fact("HP", figures.hp_text(fight, who), bonus)]
+    return [*facts, Fact("Reduction", str(found.reduction))] if found.reduction else facts
+
+
+@lru_cache(maxsize=1024)
+def _stats(game: Game, sheet: Sheet) -> list[Fact]:
+    found = profile(game, sheet)
+    in_sums = {*found.derived.pools, *(stat for each in game.defenses if each.base_stat for stat in each.stats)}
+    labels = {each.name: each.title for each in game.own_stats if each.name not in {*in_sums, *game.long_stats}}
+    facts = []
+    for name, label in (_SHARED_STATS | labels).items():
+        if value := sheet.stats.get(name):
+            facts.append(Fact(label, "" if game.stats[name].kind is Kind.FLAG else written(value)))
+        elif value == 0 and value is not False:
+            facts.append(Fact(label, "0"))
+    if found.saves:
+        facts.insert(0, Fact("Saves", ", ".join(f"{name.title()} {signed(n)}" for name, n in found.saves.items())))
+    return [*facts, Fact("", "", "answers its own choices")] if sheet.stats.get("auto") is True else facts
+
+
+def _pools(fight: Fight, who: Combatant) -> list[Fact]:
+    """Without the uses of abilities, which stand beside their names."""
+    found, facts = profile(fight.game, who.sheet), []
+    of_abilities = {track_name(each.name) for each in who.sheet.attacks} - {
+        track_name(c.name) for c in who.sheet.counters
+    }
+    for track in found.tracks:
+        if track.name in of_abilities or (track.quiet and track.rises and not levels.level(who, track)):
+            continue
+        tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
+        label = found.title(track.name).replace("_", " ")
+        amount = f"{levels.level(who, track)}{f' of {track.size}' if track.size < UNBOUNDED else ''}"
+        facts.append(Fact(label[0].upper() + label[1:], amount, f" ({', '.join(tallies)})" if tallies else ""))
+    return facts
+
+
+@lru_cache(maxsize=1024)
+def _gear(game: Game, sheet: Sheet) -> list[Fact]:
+    facts = []
+    for item in sorted(sheet.gear, key=lambda item: game.slots.index(game.slot(item))):
+        effects = ", ".join(game.item_effects(sheet, item))
+        facts.append(Fact(game.slot(item).capitalize(), item.name, f": {effects}" if effects else ""))
+    worn = {game.slot(item) for item in sheet.gear}
+    if worn and (empty := [slot for slot in game.slots if slot not in worn]):
+        facts.append(Fact("", "", f"no {', '.join(empty)}"))
+    return facts
+
+
+def _conditions(fight: Fight, who: Combatant) -> list[str]:
+    texts = [describing.condition(fight, each) for each in who.conditions]
+    texts += [f"{name} (from gear)" for name in profile(fight.game, who.sheet).derived.conditions]
+    return texts + list(rules_of(fight).state_conditions(fight, who))
+
+
+def _text(fight: Fight, who: Combatant) -> list[Fact]:
+    texts = []
+    if note := who.sheet.stats.get("note"):
+        texts += [Fact("" if index else "Note:", line.strip()) for index, line in enumerate(note.split("¶"))]
+    if who.alias and who.alias != who.name and not who.secret:
+        texts.append(Fact("", f"The players see this one as {who.alias}"))
+    notes = (*profile(fight.game, who.sheet).derived.notes, *rules_of(fight).sheet_notes(fight, who))
+    for text in () if who.marker else notes:
+        name, colon, rest = text.partition(": ")
+        texts.append(Fact(f"{name}.", rest) if colon else Fact("", text))
+    return texts + [Fact("", paragraph) for paragraph in fight.game.sheet_text(who.sheet)]
