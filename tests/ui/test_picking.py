@@ -145,7 +145,7 @@ def test_set_up_does_not_flood_the_log(ui):
     screen.press("n")
     assert "Set-up: 4 steps" in screen.text(140, 45)
     assert "joins" not in screen.text(140, 45) and "initiative" not in screen.text(140, 45)
-    assert "has initiative" in screen.press("<pageup>")
+    assert "Ana joins" in screen.press("<pageup>" * 20) + screen.text(140, 45)
 
 
 def test_one_key_calls_a_miss_and_one_halves(ui):
