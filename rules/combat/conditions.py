@@ -24,12 +24,20 @@ MOST_CONDITIONS = 50
 MOST_EFFECTS = 1000
 # The ending must follow a syllable, which leaves out bless, bleed and sting.
 _ADJECTIVE = re.compile(r"(?:[aeiouy]\w*(?:(?<!e)ed|ing|less)|dead|stable|held|asleep|bound|frozen)$")
-_NOUNS = ("blessing", "lightning", "hatred")
+_PLAIN_ADJECTIVES = (
+    *("hidden", "blind", "deaf", "mute", "afraid", "sick", "weak", "drunk", "wet", "stuck", "shaken", "broken"),
+    *("on fire", "ablaze", "airborne", "underwater", "berserk", "vulnerable", "invulnerable", "ethereal", "unseen"),
+    *("dying", "flying", "in cover", "off guard", "off-guard"),
+)
+_NOUNS = ("blessing", "lightning", "hatred", "warning")
 
 
 def is_adjective(name: str) -> bool:
     """One is poisoned, but has a ward."""
-    return name in COMMON or (bool(_ADJECTIVE.search(name)) and not name.endswith(_NOUNS))
+    if name in COMMON or name in _PLAIN_ADJECTIVES:
+        return True
+    head = re.split(" (?:of|by) ", name)[0]  # aura of healing, marked by fate
+    return bool(_ADJECTIVE.search(head)) and not head.endswith(_NOUNS)
 
 
 def names_on(fight: Fight, who: Combatant) -> list[str]:
@@ -102,11 +110,11 @@ def clear(play: Play, targets: Sequence[Combatant], name: str | None) -> None:
 
     if not any(is_meant(each) for who in targets for each in who.conditions):
         if any(name in profile(play.fight.game, who.sheet).derived.conditions for who in targets):
-            raise Refusal(f"That {name} comes from gear; unequip the gear to end it.")
+            raise Refusal(f"Being {name} comes from gear; unequip the gear to end it.")
         if any(name in caused(play.fight, who) for who in targets):
             raise Refusal(f"Being {name} follows from HP; heal them to end it.")
         names = listed((who.name for who in targets), "or", 4)
-        raise Refusal(f"There is no {name or 'condition'} on {names} to clear.")
+        raise Refusal(f"There is no condition{f' called {name}' if name else ''} on {names} to clear.")
     end(play, targets, is_meant)
 
 

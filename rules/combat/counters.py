@@ -35,7 +35,7 @@ def _find(fight: Fight, who: Combatant, name: str | None) -> tuple[Track, str]:
         fitting = [each for each in found.tracks if each.name not in found.derived.pools] or list(found.tracks)
         if len(fitting) != 1:
             advice = f"name {listed(each.name for each in found.tracks)}" if fitting else "give them one with counter"
-            raise Refusal(f"{who.name} has {len(fitting)} counters; {advice}.")
+            raise Refusal(f"{who.name} has {'several' if fitting else 'no'} counters; {advice}.")
         name = fitting[0].name
     if name not in found.track_by_name:
         raise Refusal(f"{who.name} has no counter called {name}; name only those who have it.")
@@ -54,7 +54,7 @@ def refund(play: Play, who: Combatant, name: str | None, amount: int) -> None:
     back = min(amount, who.spent.get(tally, 0))
     found = profile(play.fight.game, who.sheet)
     if not back:
-        raise Refusal(f"{who.name} has no {found.title(tally)} to get back; none is spent.")
+        raise Refusal(f"{who.name} has no {found.title(tally)} to get back; nothing was spent.")
     who.spent = added_to(who.spent, tally, -back)
     play.tell(events.TrackMoved, who, found.title(track.name), -back, levels.level(who, track))
 

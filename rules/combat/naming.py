@@ -31,14 +31,14 @@ def new_names(fight: Fight, name: str, count: int) -> list[str]:
     fight.numbers = {**fight.numbers, key: last + count}
     names = [f"{name} {number}" for number in range(last + 1, last + count + 1)]
     if clash := next((each for each in names if fold(each) in taken), None):  # a number too long to count as one
-        raise Refusal(f"There is a {clash} already; choose another name.")
+        raise Refusal(f"The name {clash} is taken; choose another name.")
     return names
 
 
 def claim(fight: Fight, name: str, owner: Combatant | None = None) -> str:
     """Takes exactly this name."""
     if any(fold(each.name) == fold(name) and each is not owner for each in fight.combatants):
-        raise Refusal(f"There is a {name} already; choose another name.")
+        raise Refusal(f"The name {name} is taken; choose another name.")
     family, number = split_number(name)
     if number > fight.numbers.get(fold(family), 0):
         fight.numbers = {**fight.numbers, fold(family): number}

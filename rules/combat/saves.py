@@ -11,7 +11,7 @@ from rules.model.abilities import Save
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant
 from rules.model.profile import profile
-from rules.text import one_slip_apart
+from rules.text import one_slip_apart, with_article
 
 
 def succeeds(
@@ -45,7 +45,7 @@ def _rolls_enough(play: Play, who: Combatant, save: Save, edge: Edge, key: str, 
         who,
         rules.save_dice.with_edge(net_edge(play, who, save, edge)),
         (bonus or 0) + bonuses.flat(added),
-        f"a {save.name} save against {save.dc}" + ("" if key == "save" else f", for {key}"),
+        with_article(f"{save.name} save against {save.dc}") + ("" if key == "save" else f", for {key}"),
         announced=bonus is None and who.keeps_own_sheet,
         guessed=bonus is None,
         extra=bonuses.all_dice(added),

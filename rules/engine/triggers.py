@@ -11,6 +11,7 @@ from rules.model import levels
 from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant
 from rules.model.profile import profile
+from rules.model.tracks import amount_of
 
 MOST_ALLIES = 8  # who are asked at one moment
 Aftermath = Callable[[Play, M], Result]  # the rest of the action after a moment, for weighing a reaction
@@ -105,7 +106,7 @@ def _wording(play: Play, owner: Combatant, trigger: Trigger[M], moment: M) -> Ca
         found = profile(play.fight.game, owner.sheet)
         cost = trigger.cost(play, owner, moment)
         prices = (
-            f"{amount} of {levels.ready(owner, found.track_by_name[name])} {found.title(name)}"
+            f"{amount_of(amount, found.title(name))} (has {levels.ready(owner, found.track_by_name[name])})"
             for name, amount in cost.items()
         )
         wording = trigger.wording(play, owner, moment)

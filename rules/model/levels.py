@@ -5,7 +5,7 @@ from collections.abc import Container
 from rules.model.encounter import Combatant
 from rules.model.game import Game
 from rules.model.profile import profile
-from rules.model.tracks import Amount, Cost, Track, added_to, tidy
+from rules.model.tracks import Amount, Cost, Track, added_to, amount_of, tidy
 
 
 def ready(who: Combatant, track: Track) -> Amount:
@@ -36,7 +36,8 @@ def shortfall(game: Game, who: Combatant, cost: Cost) -> str | None:
         track = tracks[name]
         needed = sum(amount for other, amount in cost.items() if tracks[other] is track)
         if (left := ready(who, track)) < needed:
-            return f"has {left} of the {tidy(needed)} {profile(game, who.sheet).title(track.name)} needed"
+            title = profile(game, who.sheet).title(track.name)
+            return f"needs {amount_of(needed, title)} and has only {left}" if left else f"has no {title} left"
     return None
 
 

@@ -9,8 +9,9 @@ from rules.model.entries import Sheet
 from rules.model.fields import Kind, split_saves
 from rules.model.game import Derived, Game, Summand
 from rules.model.reactions import Reaction, read_reaction
-from rules.model.tracks import Track, simple_track, track_name
+from rules.model.tracks import Track, simple_track, spoken, track_name
 from rules.numbers import Number, exact, simplest
+from rules.text import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +33,15 @@ class Profile:
         return list(self.repertoire.by_name.values())
 
     def title(self, name: str) -> str:
-        """For a sentence: a counter's name as it was typed. A pool's label is only the head of a column."""
-        track = self.track_by_name.get(name)
-        return track.label if track and track.name not in self.derived.pools else name
+        """A track or tally, to follow a number: `AP`, `burnt AP`, `death failures`, `uses of Fire Breath`."""
+        if not (track := self.track_by_name.get(name)):
+            return spoken(name)
+        if name != track.name:
+            return f"{spoken(name.removeprefix(track.name)).strip()} {self.title(track.name)}"
+        if name in self.derived.pools:  # its label is the head of a column, which may be cut short
+            return name.upper() if len(name) <= 2 else spoken(name)
+        is_an_ability = fold(track.label) in self.repertoire.by_name
+        return f"uses of {track.label}" if is_an_ability else spoken(track.label)
 
 
 @lru_cache(maxsize=4096)

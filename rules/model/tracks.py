@@ -1,5 +1,6 @@
 """Bounded numbers that are spent and come back: a game's pools, a sheet's counters, an ability's uses."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +10,12 @@ Amount = int | float  # a game may count in halves, which floats hold exactly
 Cost = Mapping[str, Amount]  # by a track's name, or by one of its tallies
 Spent = dict[str, Amount]  # by tally
 UNBOUNDED = 10**12  # as the size of a track that has none
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_SLOTS = re.compile(r"slots?[ _]?([1-9])", re.I)
+# A name may end in s and be no plural, as Focus does, so only these are changed.
+_PLURAL = re.compile(
+    r"\b((?:re)?action|wound|failure|success|slot|point|charge|arrow|bolt|potion|rage|token)e?s$|^(use)s(?= of )", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,17 @@ class Track:
 def track_name(label: str) -> str:
     """`Fire Breath` is `fire_breath`."""
     return fold(label).replace(" ", "_")
+
+
+def spoken(label: str) -> str:
+    """A counter in a sentence: `slots3` is `third-level slots`."""
+    slots = _SLOTS.fullmatch(label)
+    return f"{_ORDINALS[int(slots[1]) - 1]}-level slots" if slots else label.replace("_", " ")
+
+
+def amount_of(amount: Amount, title: str) -> str:
+    """`1 reaction`, `2 reactions`, `1 ki`."""
+    return f"{tidy(amount)} {_PLURAL.sub(lambda match: match[1] or match[2], title) if amount == 1 else title}"
 
 
 def simple_track(name: str, label: str, refill: str, size: Amount = 0, recharge: int = 0) -> Track:

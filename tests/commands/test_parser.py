@@ -79,7 +79,7 @@ def test_who_and_how_much(read, line, who, amount):
         ("add Bo\x1b[31mb", "control character"),
         ("add B\udcffb", "control character"),
         ("add " + "b" * 61, "too long"),
-        ("rename Orc goblin 2", "Goblin 2 already".lower()),
+        ("rename Orc goblin 2", "goblin 2 is taken"),
         ("equip Orc h", "Harness, Hauberk or Heavy Shield"),
         ("next please", "type group, or nothing"),
         ("attack Orc", "nobody's turn"),

@@ -121,14 +121,14 @@ def test_a_cost_is_paid_once_for_all_targets_and_refused_when_it_cannot_be(duo):
     )
     fight.play("use Wave on foes")
     assert (fight["Ana"]["ki_points"], fight["Rat 2"]["hp"]) == (1, 8)
-    assert "has 1 of the 2 Ki Points needed" in fight.refused("use Wave on foes")
+    assert "needs 2 Ki Points and has only 1" in fight.refused("use Wave on foes")
     fight.play("refund Ana; spend Ana ki points 2; disarm Ana Wave; disarm Ana Ki")
     assert fight["Ana"]["pools"] == {"reactions": 1}
 
 
 def test_a_routine_is_refused_whole_if_a_part_cannot_be_paid_for(duo):
     fight = duo("ability Ana Smite damage=9 uses=1; start")
-    assert "1 of the 2 Smite" in fight.refused("attack Orc with Smite,Smite")
+    assert "2 uses of Smite and has only 1" in fight.refused("attack Orc with Smite,Smite")
     fight.play("attack Orc with Smite,Sword; 15; 15")
     assert (fight["Orc"]["hp"], fight["Ana"]["smite"]) == (17, 0)
 
@@ -155,7 +155,7 @@ def test_each_counter_refills_at_its_own_time(duo, line, full):
 def test_a_reaction_attack_pays_a_reaction(duo):
     fight = duo("start; next; attack Orc by Ana reaction; 15")
     assert (fight["Orc"]["hp"], fight["Ana"]["reactions"]) == (26, 0)
-    assert "0 of the 1 reactions" in fight.refused("attack Orc by Ana reaction")
+    assert "no reactions left" in fight.refused("attack Orc by Ana reaction")
 
 
 def test_the_games_reaction_comes_first_then_the_targets_then_the_allies_in_turn_order(game):
@@ -390,9 +390,9 @@ def test_a_question_names_the_dice_that_a_total_must_hold(duo):
         ("condition Orc hexed", "Orc is hexed"),
         ("set Orc resist=slashing; damage Orc 4 slashing + 2 slashing", "(4 and 2, slashing resisted)"),
         ("reaction Orc Half when=damage half; condition Orc stun helpless; attack Orc; 15", "Half: helpless (stun)"),
-        ("counter Ana Lay on Hands 5; spend Ana", "spends 1 from Lay on Hands"),
-        ("counter Ana Lay on Hands 5; spend Ana; rest Ana", "has 5 Lay on Hands ready"),
-        ("counter Ana Lay on Hands 5; ability Ana Mend heal=1 cost=Lay on Hands", "costs 1 of lay on hands"),
+        ("counter Ana Lay on Hands 5; spend Ana", "spends 1 Lay on Hands"),
+        ("counter Ana Lay on Hands 5; spend Ana; rest Ana", "has 5 Lay on Hands after"),
+        ("counter Ana Lay on Hands 5; ability Ana Mend heal=1 cost=Lay on Hands", "costs 1 lay on hands"),
         ("add Bo party init=1; down Bo; heal Bo full", "Bo is up again"),
         ("add Bo party init=1; down Bo; heal Bo 3", "Bo regains 3 and is up again"),
     ],
@@ -405,7 +405,7 @@ def test_the_log_reads_as_plain_english(duo, lines, says):
     ("lines", "line", "says"),
     [
         ("", "save Orc dex 10 rounds=2", "In that save, rounds makes no sense"),
-        ("counter Ana Lay on Hands 1; spend Ana", "spend Ana", "0 of the 1 Lay on Hands needed"),
+        ("counter Ana Lay on Hands 1; spend Ana", "spend Ana", "no Lay on Hands left"),
         ("condition Ana mindfog helpless", "attack Orc", "Ana has mindfog, and cannot act"),
     ],
 )

@@ -59,7 +59,7 @@ def test_auto_answers_its_own_choices_and_saves_a_reaction_that_cannot_help(game
 def test_attackers_in_a_crowd_skip_the_fallen_and_are_refused_before_any_roll(game):
     fight = game("markhor", "add A hp=50 init=1 party; add Rat x3 hp=1 init=20; start; next; next; next")
     fight.play("damage r1 1; spend r3 actions 3")
-    assert "Rat 3 has 0" in fight.refused("attack A by r1-3 vs=block")
+    assert "Rat 3 has no actions" in fight.refused("attack A by r1-3 vs=block")
     fight.play("attack A by r1-2 vs=block")
     assert fight.asks == "attack Rat 2"
 

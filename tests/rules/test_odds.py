@@ -151,7 +151,7 @@ def test_odds_name_their_form_and_choices_and_refuse_what_cannot_be_done(game, c
     assert (full["form"], full["mean_damage"]) == ("full", "7/2")
     assert "Choices: with dodge." in cli("odds", "f", "A", "B")
     fight.play("spend A ap")
-    assert "A has 0 of the 1 ap needed" in cli("odds", "f", "A", "B", status=1)
+    assert "A has no AP left" in cli("odds", "f", "A", "B", status=1)
 
 
 def test_odds_are_for_the_attackers_own_turn(game, cli):

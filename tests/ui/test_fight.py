@@ -246,7 +246,7 @@ def test_an_ability_is_previewed_used_and_reacted_to_on_screen(ui):
     assert "y Tumble (takes 4.0)    t take it all (takes 8.0)" in screen.press("<enter>1<enter>1<enter>8<enter>")
     screen.press("<enter>")
     assert (screen.fight["Imp 1"]["hp"], screen.fight["Imp 2"]["hp"]) == (1, 5)
-    assert "has 0 of the 1" in screen.text(140, 45)
+    assert "has no uses of" in screen.text(140, 45)
 
 
 def test_at_a_prompt_the_roster_shows_the_blows_so_far(ui):

@@ -68,7 +68,7 @@ def _condition(play: Play, order: Impose) -> None:
         targets = [who for who in targets if not rules_of(fight).is_immune(who, entry.name)] or targets
     for who in targets:
         if rules_of(fight).is_immune(who, entry.name):
-            play.forbid(f"{who.name} cannot be {entry.name}")
+            play.forbid(f"{who.name} cannot {'be' if conditions.is_adjective(entry.name) else 'have'} {entry.name}")
         conditions.impose(play, who, entry, _timer(fight, who, order), source.id if source else None)
     if not entry.fields and not conditions.definition(fight, entry.name) and (meant := _near(fight.game, entry.name)):
         play.tell(events.Remark, f"{entry.name} is only a label; the condition with rules is {meant}", kind="warning")

@@ -10,7 +10,7 @@ from rules.errors import Refusal, listed
 from rules.model.abilities import rolls_to_hit, still_fitting
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
-from rules.text import fold, printable
+from rules.text import fold, printable, with_article
 from tracker.commands import headcount
 from tracker.commands.orders import named
 from tracker.files.paths import user_path
@@ -73,7 +73,7 @@ def fetch_party(scope: Scope, args: Args) -> None:
     saved = scope.folder.read(scope.folder.find(args["name"]))
     there, here = saved.ledger.fight, scope.fight.game
     if there.game.key != here.key:
-        raise Refusal(f'"{saved.name}" is a {there.game.title} fight; name one of {here.title}.')
+        raise Refusal(f'"{saved.name}" is {with_article(there.game.title)} fight; name one of {here.title}.')
     party = [who for who in there.combatants if who.side == "party" and who.summoner is None]
     args["party"] = [COMBATANT.dump(who) for who in sorted(party, key=lambda who: who.id)]
     effects = conditions.inflicted_by(there, party)

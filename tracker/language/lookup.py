@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 from rules.combat import equipment
@@ -16,7 +16,8 @@ from rules.combat.naming import split_number
 from rules.errors import Refusal, listed, quoted
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item
-from rules.model.fields import Field, Kind
+from rules.model.fields import Field, Kind, split_saves
+from rules.model.figures import same_save
 from rules.model.profile import profile
 from rules.text import LONGEST_NAME, fold, loose, singulars
 from tracker.language.words import Word, joined
@@ -208,6 +209,10 @@ class Scope:
     def value(self, declared: Field, text: str) -> Any:
         """As `Field.parse`, but with gear looked up."""
         value = declared.parse(text)
+        if declared.kind is Kind.SAVES:
+            for one, other in combinations(split_saves(value or ()), 2):
+                if same_save(one, other):
+                    raise Refusal(f"{one} and {other} are the same save; give it once.")
         if declared.kind is Kind.ITEMS:
             return [ITEM.dump(item) for item in self.outfit(value or "")]
         if declared.kind is Kind.ITEM and value:

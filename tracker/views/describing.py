@@ -2,14 +2,16 @@
 
 from rules.combat import conditions, timers
 from rules.engine.rules import rules_of
+from rules.errors import listed
 from rules.model.abilities import rolls_to_hit, shared_fields
 from rules.model.damage import damage_text, parse_damage, typed_as
 from rules.model.encounter import Combatant, Condition, Fight
 from rules.model.entries import Entry
-from rules.model.fields import Values, written
+from rules.model.fields import Values, split_cost, written
 from rules.model.game import Game
+from rules.model.tracks import amount_of, spoken
 from rules.numbers import exact, signed
-from rules.text import counted
+from rules.text import counted, with_article
 
 EDGES = {"adv": "advantage", "dis": "disadvantage"}
 _REFILLS = {
@@ -18,7 +20,18 @@ _REFILLS = {
     "fight": "each fight",
     "short": "after a short rest",
     "long": "after a long rest",
-    "never": "never",
+    "never": "only by hand",
+}
+_INITIALS = ("ac", "ap", "cr", "dc", "dr", "hp", "sr")
+_FIELD_TEXTS = {
+    "resist": "resists {}",
+    "immune": "immune to {}",
+    "vulnerable": "vulnerable to {}",
+    "condition_immune": "never {}",
+    "init": "initiative {}",
+    "init_bonus": "initiative bonus {}",
+    "miss": "{} on a miss",
+    "tags": "counts as {}",
 }
 _MOMENTS = {"attacked": "is attacked", "hit": "would be hit", "damage": "is about to take damage", "hurt": "is hurt"}
 
@@ -35,8 +48,20 @@ def attack_title(name: str, bonus: int) -> str:
 
 
 def _rest(fields: Values) -> list[str]:
-    named = ((name.replace("_", " "), value) for name, value in fields.items() if value is not False)
-    return [name if value is True else f"{name} {written(value)}" for name, value in named]
+    return [field_text(name, value) for name, value in fields.items() if value is not False]
+
+
+def field_text(name: str, value: object) -> str:
+    """`two handed`, `DC 12`, `resists cold and fire`."""
+    if value is True or value is None or value is False:
+        return f"{'' if value else 'no '}{_spoken(name)}"
+    is_plain_list = isinstance(value, list) and ";" not in written(value) and name not in ("saves", "parts")
+    text = listed(value, "and", 30) if isinstance(value, list) and is_plain_list else written(value)
+    return _FIELD_TEXTS[name].format(text) if name in _FIELD_TEXTS else f"{_spoken(name)} {text}"
+
+
+def _spoken(name: str) -> str:
+    return " ".join(word.upper() if word in _INITIALS else word for word in name.split("_"))
 
 
 def _damage(fields: Values, default: str = "") -> str:
@@ -76,8 +101,8 @@ def _limits(fields: Values) -> list[str]:
     if "uses" in fields:
         words.append(f"{counted(fields.pop('uses'), 'use')}, back {_REFILLS[fields.pop('refill', 'long')]}")
     if "cost" in fields:
-        counter, _, amount = fields.pop("cost").partition(":")
-        words.append(f"costs {amount or 1} of {counter.replace('_', ' ')}")
+        counter, amount = split_cost(fields.pop("cost"))
+        words.append(f"costs {amount_of(amount, spoken(_spoken(counter)))}")
     return words
 
 
@@ -117,7 +142,7 @@ def effect(game: Game, entry: Entry) -> str:
         unless = f" unless hurt by {' or '.join(fields.pop('unless'))}" if "unless" in fields else ""
         words.append(f"heals {fields.pop('heal')} a turn{when}{unless}")
     if "save" in fields and "dc" in fields:
-        words.append(f"a {fields.pop('save')} save of {fields.pop('dc')} ends it")
+        words.append(with_article(f"{fields.pop('save')} save of {fields.pop('dc')} ends it"))
     return ", ".join([*words, *_rest(fields)])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rules.combat.conditions import is_adjective
 from rules.engine import events
 from rules.engine.moments import Outcome
 from rules.engine.rolls import Roll
@@ -9,8 +10,8 @@ from rules.errors import listed
 from rules.model import figures
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Item
-from rules.model.fields import written
 from rules.model.profile import profile
+from rules.model.tracks import amount_of
 from rules.numbers import shown
 from rules.text import printable
 from tracker.record.steps import LogLine
@@ -93,7 +94,7 @@ def _sheets(fight: Fight, event: events.Event) -> _Said | None:
         case events.GearChanged(who, "kept", item):
             return "note", f"{who.name} wears {item} already"
         case events.GearChanged():
-            moved = [*figures.differences(dict(event.before), dict(event.after)), *filter(None, [event.warning])]
+            moved = [*_differences(fight, event), *filter(None, [event.warning])]
             return "gear", f"{event.who.name} {players_log.swap(event)}: {', '.join(moved) or 'no figure changes'}"
         case events.Defined(Item() as item):
             return "gear", f"{item.name}: {fight.game.describe_item(item)}"
@@ -110,10 +111,19 @@ def _arrival(who: Combatant, hp: str) -> list[str]:
 
 def _stats_set(fight: Fight, event: events.StatsSet) -> list[str]:
     in_summary = ("hp", "max_hp", *fight.game.defense_by_name, *(pool.name for pool in fight.game.pools))
-    said = [f"{name} {written(value) or 'cleared'}" for name, value in event.values.items() if name not in in_summary]
+    said = [describing.field_text(name, value) for name, value in event.values.items() if name not in in_summary]
     if event.gear is not None:
         said.append(f"wears {', '.join(item.name for item in event.gear) or 'nothing'}")
-    return said + figures.differences(dict(event.before), dict(event.after))
+    return said + _differences(fight, event)
+
+
+def _differences(fight: Fight, event: events.StatsSet | events.GearChanged) -> list[str]:
+    found = profile(fight.game, event.who.sheet)
+    before, after = (
+        {found.title(label) if label in found.derived.pools else label: text for label, text in dict(each).items()}
+        for each in (event.before, event.after)
+    )
+    return figures.differences(before, after)
 
 
 def _abilities(event: events.Event) -> _Said | None:
@@ -186,12 +196,12 @@ def _health(event: events.Event) -> _Said | None:
                 f"{who.name} has {amount} temporary HP{_working([roll], ['the higher stays'] if had_some else [])}",
             )
         case events.TrackMoved(who, name, spent, level) if spent > 0:
-            return "note", f"{who.name} spends {spent} from {name}, which is now at {level}"
+            return "note", f"{who.name} spends {amount_of(spent, name)}, and now has {level}"
         case events.TrackMoved(who, name, spent, level):
-            return "note", f"{who.name} gets {-spent} back to {name}, which is now at {level}"
+            return "note", f"{who.name} gets back {amount_of(-spent, name)}, and now has {level}"
         case events.Refilled(who, occasion, levels):
-            ready = listed((f"{level} {name}" for name, level in levels.items()), "and")
-            return "note", f"{who.name} has {f'{ready} ready' if ready else 'nothing to get back'} after {occasion}"
+            ready = listed((amount_of(level, name) for name, level in levels.items()), "and")
+            return "note", f"{who.name} has {ready or 'nothing to refill'} after {occasion}"
         case events.Recharged(who, name, roll, worked):
             return "note", f"{who.name}'s {name} {'recharges' if worked else 'does not recharge'} ({roll})"
     return None
@@ -214,22 +224,23 @@ def _rest(fight: Fight, event: events.Event) -> _Said:
     match event:
         case events.ConditionChanged(who, how, condition):
             name, in_full = condition.name, describing.condition(fight, condition)
+            cause = f"being {name}" if is_adjective(name) and not name.endswith("ing") else name
             texts = {
                 "began": f" {becomes(name)} {in_full}",
                 "replaced": f" {becomes(name)} {in_full}, in place of the earlier one",
                 "ended": f" {becomes(name, ended=True)} {name}",
                 "only from gear": f" stays {name} only from gear",
-                "hurts": f" suffers from {name}",
-                "heals": f" heals through {name}",
-                "stalls": f" gets no healing from {name} this turn",
+                "hurts": f" suffers from {cause}",
+                "heals": f" heals from {cause}",
+                "stalls": f" gets no healing from {cause} this turn",
             }
             return "condition", who.name + texts[how]
         case events.ConditionsRemain(who, conditions):
-            verb = "is still" if all(becomes(each.name) == "is" for each in conditions) else "still has"
-            return (
-                "condition",
-                f"{who.name} {verb} {listed((describing.condition(fight, c) for c in conditions), 'and')}",
-            )
+            states = [describing.condition(fight, each) for each in conditions if is_adjective(each.name)]
+            things = [describing.condition(fight, each) for each in conditions if not is_adjective(each.name)]
+            kinds = (("is still", states), ("still has", things))
+            clauses = (f"{verb} {listed(names, 'and')}" for verb, names in kinds if names)
+            return "condition", f"{who.name} {', and '.join(clauses)}"
         case events.Rolled(str(what), roll, needing):
             return "note", f"{what}: {roll}{_after_comma(needing)}"
         case events.Rolled(dice, roll):

@@ -4,6 +4,7 @@ from rules.errors import Refusal
 from rules.model.entries import Entry
 from rules.model.fields import Field, Kind, changed, choice, flag
 from rules.model.game import Forms
+from rules.text import with_article
 
 _TIERS = ("basic", "advanced", "major", "supreme")
 _OTHER_WORDS = {"power": "major", "partial": "major", "full": "supreme"}  # the sheet keeps the word that was typed
@@ -31,7 +32,7 @@ def fault(attack: Entry) -> str | None:
         raise Refusal(f"{attack.name} can target either defense; add vs=ac or vs=sr.")
     always = _ALWAYS_AGAINST.get(tier(attack))
     if always and targeted(attack) != always:
-        return f"A {tier(attack)} attack always targets {always.upper()}"
+        return f"{with_article(tier(attack)).capitalize()} attack always targets {always.upper()}"
     return None
 
 

@@ -33,7 +33,7 @@ def test_a_roll_under_game_hits_low_and_soaks_damage(game):
     fight = game(SOAK, "add A hp=9 init=9 party skill=12 damage=1d6; add B hp=9 init=1; equip B Hide; start")
     assert fight["B"]["max_hp"] == 10
     fight.play("attack B; 13")
-    assert "0 of the 1 breath" in fight.refused("attack B")
+    assert "no breath left" in fight.refused("attack B")
     fight.play("next; next; attack B +1; 13")
     assert fight.asks == "duck B"
     fight.reopen()

@@ -1,0 +1,51 @@
+"""Counters, fields and conditions as they stand in a sentence."""
+
+import pytest
+
+from tracker.views.questions import ask
+
+CAST = {
+    "5e": "add Wyn party class=wizard level=5 init=5; add Orc init=9; counter Wyn Focus 2; "
+    "counter Wyn Sorcery Points 3; ability Wyn Zap uses=2; start",
+    "sophia": "add Wyn hp=9",
+    "trinity": "add Wyn hp=9",
+}
+
+
+@pytest.mark.parametrize(
+    ("system", "lines", "says"),
+    [
+        ("5e", "spend Wyn reactions", "Wyn spends 1 reaction, and now has 0"),
+        ("5e", "spend Wyn slots1 2", "spends 2 first-level slots,"),
+        ("5e", "spend Wyn slots3 2; refund Wyn slots3", "gets back 1 third-level slot,"),
+        ("5e", "spend Wyn focus", "spends 1 Focus,"),
+        ("5e", "spend Wyn sorcery", "spends 1 Sorcery Point,"),
+        ("5e", "spend Wyn zap", "spends 1 use of Zap,"),
+        ("5e", "spend Wyn death_successes", "1 death success,"),
+        ("5e", "spend Wyn death_failures", "1 death failure,"),
+        ("5e", "spend Wyn reactions; spend Wyn zap; rest Wyn", "has 1 reaction and 2 uses of Zap after resting"),
+        ("5e", "ability Wyn Zip cost=slots2", "costs 1 second-level slot"),
+        ("5e", "set Orc cr=2 resist=cold,fire", "CR 2, resists cold and fire"),
+        ("5e", "condition Orc on fire save=int dc=9", "Orc is on fire (an int save"),
+        ("5e", "condition Wyn ward; condition Wyn blind; next", "Wyn is still blind, and still has ward"),
+        ("5e", "condition Wyn aura of healing", "Wyn gains aura of healing"),
+        ("5e", "condition Wyn poisoned damage=1; next", "Wyn suffers from being poisoned"),
+        ("sophia", "spend Wyn ap", "spends 1 AP,"),
+        ("sophia", "set Wyn ap=4 dodge_chance=5", "dodge chance 5, AP 3 → 4"),
+        ("trinity", "set Wyn init_bonus=2", "initiative bonus 2"),
+    ],
+)
+def test_the_log(game, system, lines, says):
+    assert says in game(system, CAST[system]).play(lines)
+
+
+def test_a_price_and_a_shortfall(game):
+    fight = game("5e", f"{CAST['5e']}; attack Wyn; 12")
+    assert "Costs 1 reaction (has 1) and 1 first-level slot (has 4)." in ask(fight.controller.question)
+    assert "Wyn gains shield (AC +5;" in fight.play("yes")
+    assert "Wyn has no reactions left" in fight.refused("spend Wyn reactions")
+    assert "Wyn needs 3 Focus and has only 2" in fight.refused("spend Wyn focus 3")
+
+
+def test_one_save_under_two_names_is_refused(game):
+    assert "same save" in game("5e").refused("add Kim hp=9 saves=dex:2,dexterity:4")
