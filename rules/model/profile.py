@@ -27,6 +27,7 @@ class Profile:
     repertoire: Repertoire
     default: Ability
     reactions: tuple[Reaction, ...]
+    pool_titles: dict[str, str]
 
     @property
     def abilities(self) -> list[Ability]:
@@ -38,8 +39,8 @@ class Profile:
             return spoken(name)
         if name != track.name:
             return f"{spoken(name.removeprefix(track.name)).strip()} {self.title(track.name)}"
-        if name in self.derived.pools:  # its label is the head of a column, which may be cut short
-            return name.upper() if len(name) <= 2 else spoken(name)
+        if name in self.pool_titles:
+            return self.pool_titles[name]
         is_an_ability = fold(track.label) in self.repertoire.by_name
         return f"uses of {track.label}" if is_an_ability else spoken(track.label)
 
@@ -69,7 +70,16 @@ def profile(game: Game, sheet: Sheet) -> Profile:
         repertoire=repertoire,
         default=next((each for each in abilities if each.is_attack), abilities[0]),
         reactions=tuple(read_reaction(game, each, repertoire) for each in sheet.reactions),
+        pool_titles=_pool_titles(game),
     )
+
+
+@lru_cache(maxsize=32)
+def _pool_titles(game: Game) -> dict[str, str]:
+    """From the stat that gives its size, since a pool's own label heads a column and may be cut short."""
+    labels = {name: stat.label.lower() for name, stat in game.stats.items()}
+    names = (pool.name for pool in game.pools)
+    return {name: name.upper() if len(name) <= 2 else labels.get(name) or spoken(name) for name in names}
 
 
 def _pools(game: Game, derived: Derived) -> list[Track]:

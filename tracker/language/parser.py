@@ -35,7 +35,8 @@ class Attempt:
 def find_command(scope: Scope, table: Commands, verb: str) -> Command:
     if command := table.get(verb.lower()):
         return command
-    close = [name for name in table if name.startswith(verb.lower())] or get_close_matches(verb.lower()[:30], table, 3)
+    close = [name for name in table if name.startswith(verb.lower())]
+    close = close or get_close_matches(verb.lower()[:30], table, 3, cutoff=0.65)
     advice = f"try {listed(close)}" if close else f"type one of {', '.join(table)}"
     raise Refusal(f"{quoted(verb)} is not a command in {scope.fight.game.title}; {advice}.")
 

@@ -51,13 +51,13 @@ def _rest(fields: Values) -> list[str]:
     return [field_text(name, value) for name, value in fields.items() if value is not False]
 
 
-def field_text(name: str, value: object) -> str:
+def field_text(name: str, value: object, label: str = "") -> str:
     """`two handed`, `DC 12`, `resists cold and fire`."""
     if value is True or value is None or value is False:
         return f"{'' if value else 'no '}{_spoken(name)}"
     is_plain_list = isinstance(value, list) and ";" not in written(value) and name not in ("saves", "parts")
     text = listed(value, "and", 30) if isinstance(value, list) and is_plain_list else written(value)
-    return _FIELD_TEXTS[name].format(text) if name in _FIELD_TEXTS else f"{_spoken(name)} {text}"
+    return _FIELD_TEXTS[name].format(text) if name in _FIELD_TEXTS else f"{label or _spoken(name)} {text}"
 
 
 def _spoken(name: str) -> str:
