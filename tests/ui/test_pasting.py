@@ -41,9 +41,9 @@ def test_a_paste_that_is_too_long_is_refused(ui):
 def test_the_library_keeps_a_pasted_stat_block_and_searches_for_other_text(ui):
     screen = ui("5e")
     screen.press("L")
-    screen.shell.paste("ogre")
+    screen.paste("ogre")
     assert "Find: ogre" in screen.text()
-    screen.shell.paste(STALKER)
+    screen.paste(STALKER)
     assert "Kept 1 sheet" in screen.text()
     assert "Still as Reeds" in screen.shell.notice
     assert (screen.fight.controller.library.has("creatures", "Reed Stalker"), screen.fight.order) == (True, [])

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules import games
 from rules.errors import Refusal, listed, quoted
-from rules.model.encounter import FightState
+from rules.model.encounter import Fight, FightState
 from rules.model.game import Game
 from rules.text import clean_name, fold, printable
 from tracker.files.faults import reason
@@ -34,6 +34,7 @@ class Summary:
     party: int = 0
     asking: bool = False
     fault: str | None = None
+    fight: Fight | None = field(default=None, compare=False)
 
     @property
     def game(self) -> str:
@@ -97,7 +98,8 @@ class Folder:
             return Summary(path, printable(path.stem), fault=str(refusal))
         fight, name = saved.ledger.fight, self._shown_name(path, saved.name)
         party = sum(who.side == "party" for who in fight.combatants)
-        return Summary(path, name, fight.game.key, fight.round, len(fight.combatants), party, bool(saved.pending))
+        count, asking = len(fight.combatants), bool(saved.pending)
+        return Summary(path, name, fight.game.key, fight.round, count, party, asking, fight=fight)
 
     def recent(self) -> list[Summary]:
         """The sound ones among the last few played."""

@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tinydb import TinyDB
 from tinydb.table import Document as Numbered
@@ -35,6 +36,13 @@ _LOADERS: dict[Shelf, Callable[[Game, object], object]] = {
 _Entry = TypeVar("_Entry")
 
 
+class _Searchable(NamedTuple):
+    name: str
+    key: str  # the name, loosely
+    words: str  # that, with the stats
+    stats: dict[str, str]
+
+
 class Library:
     """Reads follow the file as it changes. A write takes the lock and starts from the file, so none is lost."""
 
@@ -45,7 +53,7 @@ class Library:
         self._stamp: atomic.Stamp | None = None
         self._entries: dict[Shelf, dict[str, Document]] = {shelf: {} for shelf in SHELVES}
         self._sorted: dict[Shelf, list[tuple[str, str]]] = {shelf: [] for shelf in SHELVES}
-        self._searchable: dict[tuple[Shelf, bool], list[tuple[str, str]]] = {}  # each name after all its words
+        self._searchable: dict[tuple[Shelf, bool], list[_Searchable]] = {}
 
     def refresh(self) -> None:
         if (found := atomic.stamp(self.path)) == self._stamp:
@@ -59,6 +67,12 @@ class Library:
             entries = {fold(each["name"]): each for each in tables.get(shelf, {}).values()}
             self._entries[shelf] = entries
             self._sorted[shelf] = sorted((loose(each["name"]), each["name"]) for each in entries.values())
+
+    @property
+    def version(self) -> atomic.Stamp | None:
+        """Differs once the library has been changed, here or elsewhere."""
+        self.refresh()
+        return self._stamp
 
     @property
     def ready_made(self) -> Stock:
@@ -98,22 +112,39 @@ class Library:
         yield from (name for key, name in self._ready_made_names() if key.startswith(loose(start)))
 
     def search(self, shelf: Shelf, text: str, ready_made: bool = False) -> list[str]:
-        """The names that hold every word. A creature is found by the game's searched stats too: `undead cr 1`."""
+        """The names that hold every word. A creature is found by the game's searched stats too: `undead cr 1`.
+
+        The very name comes first, then those that start so, then those that have the words in their name.
+        """
+        found, text = self._index(shelf, ready_made), loose(text)
+        for stat in self.game.searched_stats if shelf == "creatures" else ():
+            if match := re.search(rf"\b{stat} ?=? ?([0-9][0-9/]*)", text):
+                value = match[1]
+                found = [each for each in found if each.stats.get(stat) == value]
+                text = text.replace(match[0], "")
+        for word in (words := text.split()):
+            found = [each for each in found if word in each.words]
+        if wanted := " ".join(words):
+            starting = [each for each in found if each.key.startswith(wanted)]
+            if len(starting) < len(found):
+                rest = (each for each in found if not each.key.startswith(wanted))
+                found = starting + sorted(rest, key=lambda each: wanted not in each.key)
+            if exact := [each for each in starting if each.key == wanted]:
+                found = exact + [each for each in found if each.key != wanted]
+        return [each.name for each in found]
+
+    def _index(self, shelf: Shelf, ready_made: bool) -> list[_Searchable]:
         self.refresh()
-        stats, text = self.game.searched_stats if shelf == "creatures" else (), loose(text)
         if (shelf, ready_made) not in self._searchable:
             names = self._sorted[shelf] + (self._ready_made_names() if ready_made and shelf == "creatures" else [])
-            if stats:
-                names = [(" ".join([key, *map(loose, self._searched(name).values())]), name) for key, name in names]
-            self._searchable[shelf, ready_made] = names
-        found = self._searchable[shelf, ready_made]
-        for stat in stats:
-            if match := re.search(rf"\b{stat} ?=? ?([0-9][0-9/]*)", text):
-                found = [pair for pair in found if self._searched(pair[1]).get(stat) == match[1]]
-                text = text.replace(match[0], "")
-        for word in text.split():
-            found = [pair for pair in found if word in pair[0]]
-        return [name for _, name in found]
+            has_stats, index = shelf == "creatures" and self.game.searched_stats, []
+            for key, name in names:
+                stats = self._searched(name) if has_stats else {}
+                index.append(
+                    _Searchable(name, key, f"{key} {loose(' '.join(stats.values()))}" if stats else key, stats)
+                )
+            self._searchable[shelf, ready_made] = index
+        return self._searchable[shelf, ready_made]
 
     def _searched(self, name: str) -> dict[str, str]:
         if (own := self._entries["creatures"].get(fold(name))) is None:
@@ -134,6 +165,12 @@ class Library:
         own = self._load("creatures", name, documents.load_combatant)
         return own or (self.ready_made.creature(name) if ready_made else None)
 
+    def creature_reader(self, name: str) -> Callable[[], Combatant | None]:
+        """Does the slow part of `creature`, ready-made ones included, and may do so on another thread."""
+        if document := self._document("creatures", name):
+            return partial(self._parse, document, name, documents.load_combatant)
+        return partial(self.ready_made.creature, name)
+
     def item(self, name: str) -> Item | None:
         return self._load("gear", name, documents.load_item)
 
@@ -142,8 +179,11 @@ class Library:
 
     def _load(self, shelf: Shelf, name: str, load: Callable[[Game, object], _Entry]) -> _Entry | None:
         document = self._document(shelf, name)
+        return self._parse(document, name, load) if document else None
+
+    def _parse(self, document: Document, name: str, load: Callable[[Game, object], _Entry]) -> _Entry:
         try:
-            return load(self.game, document) if document else None
+            return load(self.game, document)
         except Refusal as refusal:
             raise Refusal(f"The library's {name} does not fit this game: {refusal}") from None
 

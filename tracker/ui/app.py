@@ -30,9 +30,9 @@ _IN_ORDER = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 
 
 def list_of_fights(shell: Shell) -> Layer:
-    from tracker.ui.screens.fights import FightsScreen  # not needed to open a fight
+    from tracker.ui.dialogs.fights import FightsDialog  # not needed to open a fight
 
-    return FightsScreen(shell)
+    return FightsDialog(shell)
 
 
 class Turnkeeper(App[None], inherit_bindings=False):

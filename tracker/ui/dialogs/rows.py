@@ -99,6 +99,7 @@ class _Pane(ScrollView, can_focus=False, inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.redraw()
+        self._shell.repaint()  # what its dialog shows or hints at may depend on the size
 
 
 class Rows(_Pane):
@@ -153,6 +154,7 @@ class Rows(_Pane):
         if event.button == 1 and row >= 0 and (index := row + round(self.scroll_y)) < self.count:
             again, self.index = self.has_cursor and self.index == index, index
             self.post_message(self.Clicked(self, index, again))
+            self._shell.repaint()
 
 
 class Page(_Pane):

@@ -369,9 +369,11 @@ class FightScreen(Screen):
         self.submit("join" if all(who.benched for who in self._selected()) else "bench")
 
     def _do_library(self) -> None:
-        from tracker.ui.screens.library import LibraryScreen
+        from tracker.ui.dialogs.fight_builder import OpenFight
+        from tracker.ui.dialogs.library import LibraryDialog
 
-        self.shell.push(LibraryScreen(self.shell, self.controller.library, self.open_line))
+        fight = OpenFight(self.controller, self.submit, self.open_line)
+        self.shell.push(LibraryDialog(self.shell, self.controller.library, fight))
 
     def _do_forecast(self) -> None:
         from tracker.ui.dialogs.forecast import ForecastDialog
