@@ -9,12 +9,8 @@ from typing import Any
 from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import Dice
 from rules.engine.moments import Outcome, Strike
-from rules.engine.moments import When as When
 from rules.engine.play import Play
-from rules.engine.play import Wording as Wording
-from rules.engine.rules import GameCommand as GameCommand
 from rules.engine.rules import Trigger, critical_and_least
-from rules.engine.triggers import Aftermath as Aftermath
 from rules.errors import Refusal
 from rules.games.custom import schema
 from rules.games.custom.attack import AttackRules, price, read_cost
@@ -23,14 +19,9 @@ from rules.games.custom.formula import Formula, Lookup, Vocabulary
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Sheet
-from rules.model.entries import Item as Item
 from rules.model.fields import Field, Kind, Values, choice, whole
 from rules.model.game import Defense, Derived, Summand
-from rules.model.game import Forms as Forms
-from rules.model.game import Game as Game
-from rules.model.tracks import REACTIONS as REACTIONS
 from rules.model.tracks import Cost, simple_track
-from rules.model.tracks import Track as Track
 from rules.numbers import exact
 from rules.text import clean_name, fold
 

@@ -8,13 +8,8 @@ from typing import Any
 from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import D24, Dice
 from rules.engine.moments import Edge, Strike
-from rules.engine.moments import Outcome as Outcome
-from rules.engine.moments import When as When
 from rules.engine.play import Play
-from rules.engine.play import Wording as Wording
-from rules.engine.rules import GameCommand as GameCommand
 from rules.engine.rules import Trigger
-from rules.engine.rules import critical_and_least as critical_and_least
 from rules.engine.triggers import Aftermath
 from rules.games.markhor import actions, attack, gear
 from rules.model import figures, levels
@@ -23,12 +18,8 @@ from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Kind, flag, whole
 from rules.model.game import Defense, Derived, Summand
-from rules.model.game import Forms as Forms
-from rules.model.game import Game as Game
 from rules.model.profile import profile
-from rules.model.tracks import REACTIONS as REACTIONS
 from rules.model.tracks import Cost, simple_track
-from rules.model.tracks import Track as Track
 
 BASE_RATE = 4
 BASE_ACTIONS = 3

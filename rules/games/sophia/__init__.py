@@ -7,15 +7,9 @@ from typing import Any
 from rules.combat import strikes
 from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import D20
-from rules.engine.moments import Outcome as Outcome
 from rules.engine.moments import Strike
-from rules.engine.moments import When as When
 from rules.engine.play import Play
-from rules.engine.play import Wording as Wording
-from rules.engine.rules import GameCommand as GameCommand
 from rules.engine.rules import Trigger
-from rules.engine.rules import critical_and_least as critical_and_least
-from rules.engine.triggers import Aftermath as Aftermath
 from rules.games.sophia import attack as attacks
 from rules.games.sophia import gear, points, reactions, wounds
 from rules.model.abilities import Ability, rolls_to_hit
@@ -23,10 +17,7 @@ from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import flag, whole
 from rules.model.game import Defense, Derived, Forms, Summand
-from rules.model.game import Game as Game
 from rules.model.tracks import REACTIONS, UNBOUNDED, Cost
-from rules.model.tracks import Track as Track
-from rules.model.tracks import simple_track as simple_track
 
 
 class Sophia(Ruleset):

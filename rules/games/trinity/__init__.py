@@ -5,13 +5,9 @@ from importlib.resources import files
 from typing import Any
 
 from rules.combat.ruleset import Ruleset
-from rules.engine.moments import Outcome as Outcome
 from rules.engine.moments import Strike, When
 from rules.engine.play import Play
-from rules.engine.play import Wording as Wording
-from rules.engine.rules import GameCommand as GameCommand
 from rules.engine.rules import Trigger, critical_and_least
-from rules.engine.triggers import Aftermath as Aftermath
 from rules.errors import Refusal, listed
 from rules.games.trinity import attack, gear, stats
 from rules.model import figures
@@ -19,14 +15,8 @@ from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import choice, flag
-from rules.model.game import Defense as Defense
 from rules.model.game import Derived, Summand
-from rules.model.game import Forms as Forms
-from rules.model.game import Game as Game
 from rules.model.tracks import REACTIONS
-from rules.model.tracks import Cost as Cost
-from rules.model.tracks import Track as Track
-from rules.model.tracks import simple_track as simple_track
 
 _NAMES = [defense.name for defense in stats.DEFENSES]
 

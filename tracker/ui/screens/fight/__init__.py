@@ -1,0 +1,221 @@
+"""The fight screen: which part each key goes to."""
+
+from rules.engine.rolls import Throw
+from rules.errors import Refusal, quoted
+from rules.model.abilities import Ability
+from rules.model.encounter import Combatant
+from tracker.fight.controller import Controller
+from tracker.ui.keymap import ACTIONS, Action, key_label
+from tracker.ui.lines import Line
+from tracker.ui.screens.fight.actions import act
+from tracker.ui.screens.fight.desk import Desk
+from tracker.ui.screens.fight.layout import picker_of
+from tracker.ui.screens.fight.pasting import paste
+from tracker.ui.shell import Screen, Shell
+from tracker.ui.widgets.command_line import SCREEN_VERBS, CommandLine
+from tracker.ui.widgets.prompt import Prompt
+from tracker.ui.widgets.row_menu import RowMenu
+from tracker.ui.widgets.target_picker import TargetPicker
+from tracker.views.stat_block import abilities_of
+
+_AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "fights", "help", "quit")
+_DIGITS = frozenset("0123456789")
+_IN_A_ROLL = _DIGITS | frozenset("+-,. ")
+_MARGIN = 4  # the columns where a click marks the row
+
+
+class FightScreen(Screen):
+    def __init__(self, shell: Shell, controller: Controller) -> None:
+        super().__init__(shell)
+        self.desk = Desk(shell, controller)
+        self._number = ""  # that opened the target picker, until anything else is typed
+        self._stray = ""  # what has just been typed that is neither a key nor asked for
+        self._has_just_answered = False
+        self._quiet = False
+        controller.file.touch()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return self.desk.layout.draw(width, height, self.desk.mode)
+
+    def key(self, key: str) -> None:
+        self._quiet = False
+        action = self.shell.keymap.actions.get(key)
+        is_spare = key == "enter" and self._has_just_answered and not self.desk.prompt
+        self._has_just_answered = key == "enter" and (is_spare or self.desk.prompt is not None)
+        if self._drops_left_over(key, action):
+            return
+        if is_spare:  # nobody knows ahead how many rolls an action will ask for
+            self.shell.say("Nothing more is asked. For the edit form, press Esc and then Enter.")
+        elif self.desk.prompt:
+            self._prompt_key(self.desk.prompt, key, action)
+        elif self.desk.line:
+            self._line_key(self.desk.line, key)
+        elif isinstance(self.desk.picker, RowMenu):
+            self._menu_key(self.desk.picker, key)
+        elif self.desk.picker:
+            self._target_key(self.desk.picker, key)
+        elif action:
+            act(self.desk, action)
+        elif key in _DIGITS and (active := self.desk.fight.find(self.desk.fight.active)):
+            self._pick_by_number(active, key)
+        elif key == "escape":
+            self.desk.roster.marked, self.desk.layout.zoom, self.desk.layout.log.back = [], 0, 0
+        elif len(key) == 1:
+            self._stray = key
+            self._say_unbound(key)
+
+    def is_typing(self) -> bool:
+        if isinstance(mode := self.desk.mode, Prompt):
+            return isinstance(mode.question, Throw)
+        return isinstance(mode, CommandLine | TargetPicker)
+
+    def _drops_left_over(self, key: str, action: Action | None) -> bool:
+        """An answer may be typed ahead for a roll that never comes. Its Enter must open no form and pick no option."""
+        stray, self._stray = self._stray, ""
+        if stray and key == "enter":
+            self.shell.say(f"Nothing asked for {quoted(stray)}, so it was dropped.", "warn")
+            return True
+        if stray[:1] in _DIGITS and key in _IN_A_ROLL:
+            self._stray = stray + key
+        elif key in _DIGITS and not self._has_use_for(key, action):
+            self._stray = key
+        else:
+            return False
+        self.shell.say("No roll is asked for, so this number does nothing.", "warn")
+        return True
+
+    def _has_use_for(self, digit: str, action: Action | None) -> bool:
+        if self.is_typing() or action:
+            return True
+        return (
+            self.desk.prompt.answer(digit) is not None
+            if self.desk.prompt
+            else bool(self.desk.picker or self.desk.fight.active)
+        )
+
+    def _pick_by_number(self, user: Combatant, number: str) -> None:
+        abilities = abilities_of(self.desk.fight, user)
+        if number[0] != "0" and int(number) <= len(abilities):
+            self._pick_targets(user, abilities[int(number) - 1])
+            self._number = number
+        else:
+            self.desk.picker, self._stray = None, number
+            self.shell.say(f"No roll is asked for, and {user.name} has no ability {number}.", "warn")
+
+    def _pick_targets(self, user: Combatant, ability: Ability) -> None:
+        self.desk.picker = TargetPicker(self.desk.controller, user, ability, self.desk.roster.marked, self.shell.worker)
+        self._number = ""
+
+    def _target_key(self, picker: TargetPicker, key: str) -> None:
+        number, self._number = self._number, ""
+        if number and key in _DIGITS and number.isdigit():
+            self._pick_by_number(picker.user, number + key)
+        elif number and key == " ":
+            self._number = number + key
+        elif number and key in _IN_A_ROLL:
+            self.desk.picker, self._stray = None, number + key
+        elif number and key == "enter":
+            self.desk.picker = None
+            advice = f"For {picker.ability.name}, follow the number with a name or ↓."
+            self.shell.say(f"Nothing asked for {quoted(number.strip())}, so it was dropped. {advice}", "warn")
+        elif key in ("escape", "ctrl+c") or (key == "backspace" and not picker.editor.text):
+            self.desk.picker = None
+        elif key == "tab":
+            self.desk.open_line(f"{line} " if (line := picker.line()) else picker.line_start())
+        elif key == "enter" and (line := picker.line()):
+            self.desk.submit(line)
+            self.desk.picker, self.desk.roster.marked = None, []
+        else:
+            picker.key("down" if key == "enter" else key)
+
+    def _menu_key(self, menu: RowMenu, key: str) -> None:
+        if key in ("escape", "ctrl+c", "q") or self.shell.keymap.actions.get(key) is ACTIONS["menu"]:
+            self.desk.picker = None
+        elif key in _DIGITS and len(menu.members) == 1:
+            self._pick_by_number(menu.members[0], key)
+        elif isinstance(chosen := menu.pick(key, key_label(key)), Ability):
+            self._pick_targets(menu.members[0], chosen)
+        elif chosen:
+            self.desk.picker = None
+            if chosen.name != "mark":  # the menu is this row's, whatever is marked
+                self.desk.roster.marked = []
+            act(self.desk, chosen)
+
+    def _say_unbound(self, key: str) -> None:
+        command, keys = self.shell.keymap.label("command"), self.shell.keymap.label("help")
+        advice = f"{command} starts a command, and {keys} lists the keys."
+        self.shell.say(f"{key_label(key)} is not a key here. {advice}", "warn")
+
+    def _prompt_key(self, prompt: Prompt, key: str, action: Action | None) -> None:
+        answer = "cancel" if key == "escape" else prompt.answer(key)
+        if answer:
+            self.desk.submit(answer)
+        elif answer is None and action and action.name in _AT_A_PROMPT:
+            act(self.desk, action)
+        elif answer is None and key != "backspace":
+            raise Refusal("This needs its answer first; Esc drops the action.")
+
+    def _line_key(self, line: CommandLine, key: str) -> None:
+        if key in ("escape", "ctrl+c") or (key == "backspace" and not line.editor.text):
+            self.desk.line = None
+        elif key == "enter" and not ((picker := line.picker()) and picker.key(key)):
+            self._enter(line.line())
+        elif key in ("f1", "ctrl+p"):
+            act(self.desk, ACTIONS["help" if key == "f1" else "palette"])
+        elif key != "enter":
+            line.key(key)
+
+    def _enter(self, text: str) -> None:
+        """A refused line stays, to be mended."""
+        if text.lower() in SCREEN_VERBS:
+            self.desk.line = None
+            act(self.desk, ACTIONS[text.lower()])
+            return
+        if text and not text.startswith("#"):
+            if not self.desk.opens_form(text):
+                self.desk.submit(text)
+            if self.desk.past_lines()[-1:] != [text]:
+                self.desk.past_lines().append(text)
+        self.desk.line = None
+
+    def paste(self, text: str) -> None:
+        self._stray = self._number = ""
+        paste(self.desk, text)
+
+    def click(self, x: int, y: int) -> None:
+        self._stray = self._number = ""
+        row = self.desk.layout.row_at(x, y)
+        if picker := picker_of(self.desk.mode):
+            picker.click(y - self.desk.layout.lower_top - 1)
+        elif row is not None and not self.desk.line:
+            self.desk.roster.cursor = row
+            if x < _MARGIN:
+                self.desk.roster.toggle_mark(self.desk.fight)
+
+    def wheel(self, y: int, down: bool) -> None:
+        if picker_of(self.desk.mode):
+            self.key("down" if down else "up")
+        elif y >= self.desk.layout.lower_top:
+            self.desk.layout.log.scroll(rows=-2 if down else 2)
+        elif not self.desk.line:
+            self.desk.roster.move(self.desk.fight, 1 if down else -1)
+
+    def tick(self) -> bool:
+        """Chores wait for a quiet second."""
+        if self.desk.controller.unsaved or self.desk.controller.file.was_replaced():
+            self.desk.controller.save()
+            self.desk.pass_on_notice()
+            return True
+        if self._quiet:
+            self.desk.controller.file.back_up()
+            self.desk.controller.library.refresh()
+        self._quiet = True
+        return False
+
+    def unsaved(self) -> bool:
+        if self.desk.controller.unsaved:
+            self.desk.controller.save()
+        return bool(self.desk.controller.unsaved)
+
+    def close(self) -> None:
+        self.desk.controller.close()

@@ -1,0 +1,93 @@
+"""What is open on the fight screen, and the way from there to the fight."""
+
+from itertools import islice
+
+from rules.errors import Refusal
+from rules.model.encounter import Fight
+from tracker.fight.controller import Controller
+from tracker.ui.screens.fight.layout import FightLayout, Mode
+from tracker.ui.shell import Shell
+from tracker.ui.widgets.command_line import FORM_VERBS, CommandLine
+from tracker.ui.widgets.prompt import Prompt
+from tracker.ui.widgets.row_menu import RowMenu
+from tracker.ui.widgets.target_picker import TargetPicker
+
+_RECALLED = 50
+
+
+class Desk:
+    def __init__(self, shell: Shell, controller: Controller) -> None:
+        self.shell, self.controller = shell, controller
+        self.layout = FightLayout(shell, controller)
+        self.roster = self.layout.roster
+        self.line: CommandLine | None = None
+        self.prompt: Prompt | None = None
+        self.picker: TargetPicker | RowMenu | None = None
+        self._past: list[str] | None = None
+        self.follow(None)
+        self.pass_on_notice()
+
+    def pass_on_notice(self) -> None:
+        if notice := self.controller.take_notice():
+            self.shell.say(notice, "warn")
+
+    @property
+    def fight(self) -> Fight:
+        return self.controller.fight
+
+    @property
+    def mode(self) -> Mode | None:
+        return self.prompt or self.line or self.picker
+
+    def selection(self) -> list[int]:
+        return self.roster.selection(self.fight)
+
+    def opens_form(self, text: str) -> bool:
+        lists_them = text.lower() in ("gear", "effect")
+        if "=" in text or lists_them or text.split()[0].lower() not in FORM_VERBS:
+            return False
+        from tracker.ui.dialogs.sheet_forms import form_for
+
+        if form := form_for(self.shell, self.controller, text, self.selection(), self.submit):
+            self.roster.marked = []
+            self.shell.push(form)
+        return form is not None
+
+    def past_lines(self) -> list[str]:
+        if self._past is None:
+            recent = islice(self.controller.ledger.history.newest_first(), _RECALLED)
+            self._past = list(dict.fromkeys(step.line for step in recent if " " in step.line))[::-1]
+        return self._past
+
+    def open_line(self, text: str) -> None:
+        self.picker = None
+        self.line = CommandLine(self.controller, self.selection(), self.shell.worker, self.past_lines(), text)
+
+    def submit(self, line: str) -> None:
+        before = self.fight
+        try:
+            reply = self.controller.submit(line, self.selection())
+        except Refusal as refusal:
+            if "\n" not in str(refusal):
+                raise
+            self._page("Refused", str(refusal))
+            raise Refusal(str(refusal).partition("\n")[0]) from None
+        if reply.used_selection or line.lower().startswith("amend"):  # which may give the marked ids to others
+            self.roster.marked = []
+        self.follow(before)
+        if "\n" in reply.message and not reply.logged:
+            self._page(line, reply.message)
+        elif not reply.logged:
+            self.shell.say(reply.message)
+        self.pass_on_notice()
+
+    def follow(self, before: Fight | None) -> None:
+        self.roster.follow(before, self.fight)
+        self.layout.log.back = 0
+        question = self.controller.question
+        self.prompt = Prompt(question, self.controller.fight_so_far.dice, self.shell.worker) if question else None
+
+    def _page(self, title: str, text: str) -> None:
+        from tracker.ui.dialogs.pager import Pager
+
+        self.shell.push(Pager(self.shell, title, text))

@@ -1,0 +1,47 @@
+"""Pasted text is a stat block or command lines, never hotkeys."""
+
+from rules.engine.play import Choice
+from rules.errors import Refusal
+from rules.text import counted
+from tracker.fight.pasting import stat_blocks_in
+from tracker.ui.screens.fight.desk import Desk
+
+
+def paste(desk: Desk, text: str) -> None:
+    desk.picker = None
+    if not (contents := stat_blocks_in(text)):
+        _paste_lines(desk, text)
+        return
+    before = desk.fight
+    desk.controller.add_pasted(contents)
+    desk.line = None
+    desk.shell.say("")
+    desk.follow(before)
+    desk.pass_on_notice()
+
+
+def _paste_lines(desk: Desk, text: str) -> None:
+    """What follows the last line break waits for Enter."""
+    *whole, rest = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for number, each in enumerate(whole, 1):
+        _type(desk, each)
+        typed = (desk.prompt or desk.line).editor.text.strip()  # type: ignore[union-attr]
+        try:
+            if typed and not typed.startswith("#"):
+                desk.submit(typed)
+        except Refusal as refusal:
+            left = len(whole) - number + bool(rest.strip())
+            raise Refusal(f"{refusal} The {counted(left, 'line')} after it did not run." if left else refusal) from None
+        desk.line = None
+        if desk.prompt:
+            desk.prompt.editor.set("")
+    if rest.strip() and isinstance(desk.controller.question, Choice):  # a choice has no line to wait on
+        desk.submit(rest.strip())
+    elif rest:
+        _type(desk, rest)
+
+
+def _type(desk: Desk, text: str) -> None:
+    if not desk.prompt and not desk.line:
+        desk.open_line("")
+    (desk.prompt or desk.line).editor.insert(text)  # type: ignore[union-attr]
