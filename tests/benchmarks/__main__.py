@@ -63,8 +63,8 @@ def time_keys(app, note):
     for target in range(1, PRESSES + 1):
         app.press(f"a{name_of(target)[:-1]}", has(" : attack"))
         note("The preview's odds (after the paint)", None, app.press(name_of(target)[-1], has("mean damage")))
-        note("An attack, to its prompt", "key", app.press("\r", has("┌")))
-        app.press("\x1bj", lacks("┌"))
+        note("An attack, to its prompt", "key", app.press("\r", has(" back ")))
+        app.press("\x1bj", lacks(" back "))
         app.press(f"+Beast of {target}9", has(f" : add Beast of {target}9"))
         note("Completion, of 5,000 names", "key", app.press("\t\t", has(f" : add Beast of {target}90")))
         app.press("\x1bk", lacks(" : add"))

@@ -20,6 +20,7 @@ from tracker.ui import terminal_input
 from tracker.ui.canvas import Canvas
 from tracker.ui.key_names import as_event, key_name
 from tracker.ui.key_queue import KeyQueue
+from tracker.ui.screens.fight import FightScreen
 from tracker.ui.shell import Layer, Screen, Shell
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _IN_ORDER = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 def list_of_fights(shell: Shell) -> Layer:
     from tracker.ui.dialogs.fights import FightsDialog  # not needed to open a fight
 
-    return FightsDialog(shell)
+    return FightsDialog(shell, FightScreen)
 
 
 class Turnkeeper(App[None], inherit_bindings=False):

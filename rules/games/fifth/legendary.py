@@ -51,7 +51,7 @@ def resists(play: Play, who: Combatant, save: Save) -> bool:
         return False
     levels.pay(game, who, {RESISTANCE: 1})
     play.tell(events.Fared, who, "makes the save after all")
-    play.tell(events.Remark, f" has {left - 1} of its Legendary Resistance left", who)
+    play.tell(events.Remark, f" has {counted(int(left) - 1, 'use')} of Legendary Resistance left", who)
     return True
 
 

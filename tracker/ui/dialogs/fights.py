@@ -19,8 +19,7 @@ from tracker.ui.dialogs.fight_rows import FightRows, start_preview
 from tracker.ui.dialogs.rows import STEPS, Page, Rows, entitle, moved
 from tracker.ui.dialogs.search import Search
 from tracker.ui.lines import Line, clip
-from tracker.ui.screens.fight import FightScreen
-from tracker.ui.shell import Shell
+from tracker.ui.shell import Screen, Shell
 
 _WIDE = 110
 _STARTS = [*((str(n), f"Sample fight: {title}") for n, title in enumerate(TITLES.values(), 1)), ("n", "New fight")]
@@ -32,8 +31,9 @@ class FightsDialog(Dialog, inherit_bindings=False):
 
     CSS_PATH = "lists.tcss"
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, fight_screen: Callable[[Shell, Controller], Screen]) -> None:
         super().__init__(shell)
+        self._fight_screen = fight_screen
         self._folder, self._listed = shell.folder, FightRows(shell)
         self._fights = Rows(shell, self._listed.line, self._listed.head, id="fights")
         self._starts, self._preview = Rows(shell, _start_line, id="starts"), Page(shell, id="preview")
@@ -221,7 +221,7 @@ class FightsDialog(Dialog, inherit_bindings=False):
             self._reload(path)
             raise
         self.shell.close_all()
-        self.shell.push(FightScreen(self.shell, controller))
+        self.shell.push(self._fight_screen(self.shell, controller))
 
     def _restore(self, path: Path) -> None:
         recovery.restore_backup(self._folder, path)
