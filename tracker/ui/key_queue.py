@@ -79,7 +79,7 @@ class KeyQueue:
 async def caught_up(pump: MessagePump) -> None:
     """Returns once it has handled all that it has been sent, or has been removed."""
     done = asyncio.get_running_loop().create_future()
-    is_open = pump.call_later(done.set_result, None)
+    is_open = pump.call_later(lambda: done.set_result(None))  # Textual is slow to inspect a built-in method
     while is_open and not done.done():
         await asyncio.wait([done], timeout=_CLOSING_SECONDS)
         is_open = pump.is_running
