@@ -10,6 +10,7 @@ from textual.events import Key
 from textual.geometry import Size
 from textual.reactive import Reactive
 from textual.suggester import Suggester
+from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Select, TextArea
 
 from rules.errors import Refusal
@@ -28,11 +29,18 @@ class _Completer(Suggester):
         return self._draft.completed(self._field, value)
 
 
-class LineControl(Input):
+class _SameWhenFocused(Widget):
+    """Its section shows the focus. Styling two widgets anew would take most of the time of a Tab."""
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        return
+
+
+class LineControl(Input, _SameWhenFocused):
     virtual_size = Reactive(Size(0, 0))  # Textual's would lay the whole screen out again for each letter
 
     def __init__(self, draft: Draft, field: FormField) -> None:
-        super().__init__(draft.typed[field.name], field.blank, compact=True, validate_on=())
+        super().__init__(draft.typed[field.name], field.blank, validate_on=())
         self.field, self._draft, self._when_reached = field, draft, ""
         self.suggester = _Completer(draft, field)
         self.cursor_blink = False
@@ -73,7 +81,7 @@ class LineControl(Input):
         return True
 
 
-class ChoiceControl(Select[str]):
+class ChoiceControl(Select[str], _SameWhenFocused):
     """Space drops the list down. Without it, ← and → go through the choices, and typing picks one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -85,10 +93,10 @@ class ChoiceControl(Select[str]):
     def __init__(self, draft: Draft, field: FormField) -> None:
         self.field, self._choices = field, draft.options(field)
         self._first, self._typed, self._unknown = draft.typed[field.name], "", ""
-        options = [(Text(_in_words(field.blank) or "none chosen", "dim"), "")]
+        options = [(Text(f"({_in_words(field.blank) or 'not set'})", "dim italic"), "")]
         options += [(Text(_in_words(each)), each) for each in dict.fromkeys([*self._choices, self._first]) if each]
         # Textual's own search forgets what was typed after a pause.
-        super().__init__(options, value=self._first, allow_blank=False, type_to_search=False, compact=True)
+        super().__init__(options, value=self._first, allow_blank=False, type_to_search=False)
 
     def read(self) -> str:
         return self._unknown or (self.value if isinstance(self.value, str) else self._first)
@@ -130,12 +138,12 @@ def _in_words(choice: str) -> str:
     return _WORDS.get(choice) or choice.replace("_", " ")
 
 
-class FlagControl(Checkbox):
+class FlagControl(Checkbox, _SameWhenFocused):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("left,right", "toggle_button")]
 
     def __init__(self, draft: Draft, field: FormField) -> None:
         self.field, self._draft, self._typed = field, draft, ""
-        super().__init__(value=self._means_yes(draft.typed[field.name]), compact=True)
+        super().__init__(value=self._means_yes(draft.typed[field.name]))
 
     def _means_yes(self, text: str) -> bool:
         return (text or self.field.blank) == "yes"
@@ -171,7 +179,7 @@ class FlagControl(Checkbox):
 
 class NotesControl(TextArea):
     def __init__(self, draft: Draft, field: FormField) -> None:
-        super().__init__(draft.typed[field.name], compact=True, highlight_cursor_line=False)
+        super().__init__(draft.typed[field.name], highlight_cursor_line=False)
         self.field = field
         self.cursor_blink = False
 

@@ -25,6 +25,7 @@ _ABILITY_PAGES = {
     declared.LIMITS: "Limits",
 }
 _EFFECT_PAGES = dict.fromkeys((declared.RESISTANCES, declared.EACH_TURN, declared.ENDING), "Damage and ending")
+_SIZE, _REFILL = declared.COUNTER_FIELDS
 _NOUNS: dict[Shelf, tuple[str, str]] = {
     "attacks": ("An", "ability"),
     "reactions": ("A", "reaction"),
@@ -55,7 +56,7 @@ def sheet_entry_form(
     declared_fields: dict[Shelf, Iterable[Field]] = {
         "attacks": game.ability_fields.values(),
         "reactions": game.reaction_fields.values(),
-        "counters": [replace(each, default=None) if each.name == "size" else each for each in declared.COUNTER_FIELDS],
+        "counters": [replace(_SIZE, default=None), _REFILL],
     }
     own: Sequence[Entry] = getattr(owners[0].sheet, shelf)
     ready_made = session.library.ready_made.entries.get(shelf, {}).values()
@@ -69,7 +70,7 @@ def sheet_entry_form(
             return f"{start} {_given(texts, changes)}"
         if not texts["size"]:
             raise Refusal("Type how much it holds.", "size")
-        return f"{start} {declared_size.parse(texts['size'])} {_given(texts, changes, 'size')}"
+        return f"{start} {_SIZE.parse(texts['size'])} {_given(texts, changes, 'size')}"
 
     def result(texts: Texts, changes: Texts, width: int) -> list[Line]:
         sheet = (session.rehearse(line(texts, changes)).find(owners[0].id) or owners[0]).sheet
@@ -88,7 +89,6 @@ def sheet_entry_form(
         if len(owners) > 1 or not is_as_it_was:  # giving a counter again would fill it
             submit(line(texts, changes))
 
-    declared_size, _ = declared.COUNTER_FIELDS
     title = f"{article} {noun} for {', '.join(each.name for each in owners)}"
     return Form(shell, title, fields, result, save, _known([*ready_made, *own]))
 
@@ -104,8 +104,8 @@ def _definition_form(
 ) -> Form:
     def line(texts: Texts, changes: Texts) -> str:
         name = quoted_name(texts)
-        if not any(text for key, text in texts.items() if key != "name"):
-            raise Refusal("Fill in at least one more field.")
+        if verb == "effect" and not any(text for key, text in texts.items() if key != "name"):
+            raise Refusal("Fill in something that it does.")  # the bare line would only show it
         return f"{verb} {name} {assignments({key: text for key, text in texts.items() if text})}"
 
     def result(texts: Texts, changes: Texts, width: int) -> list[Line]:

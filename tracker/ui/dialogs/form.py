@@ -10,7 +10,9 @@ from rich.text import Text
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.events import DescendantFocus
+from textual.events import DescendantFocus, ScreenResume
+from textual.reactive import Reactive
+from textual.widget import Widget
 from textual.widgets import Static
 
 from rules.errors import Refusal
@@ -23,11 +25,12 @@ from tracker.ui.lines import Line, paragraphs
 from tracker.ui.shell import Shell
 
 _RESULT_FRAME = 4  # columns
+_WIDE = 120
 
 
 class Form(Dialog):
     CSS_PATH = "forms.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012 - as Textual declares it
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # Textual's repaints the whole screen
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s,f2", "save", priority=True),
         Binding("escape,ctrl+c", "back", priority=True),
@@ -66,21 +69,30 @@ class Form(Dialog):
         return self._title, ""
 
     def body(self) -> ComposeResult:
+        self.on_resize()  # before there are widgets to style again
         self._result.border_title = "Result"
         if len(self.draft.pages) > 1:
             yield self._tabs
         yield self._new_page(self.current.page)
         yield self._help
         yield self._result
+        self.update_frame()
 
     def _new_page(self, title: str) -> Page:
         controls = {each: control_for(self.draft, each) for each in self.draft.fields if each.page == title}
         self._controls |= controls
-        self._pages[title] = Page(list(controls.values()))
+        self._pages[title] = Page(list(controls.values()), self.shell.stylesheet)
         return self._pages[title]
 
     def on_mount(self) -> None:
         self.set_focus(self._controls[self.current], scroll_visible=False)
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= _WIDE, "-wide")
+        self.shell.repaint()
+
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        event.refresh_styles = False  # they were applied a moment ago, which is a third of the time to open
 
     def hints(self) -> Hints:
         field, control = self.current, self._controls.get(self.current)
@@ -187,6 +199,7 @@ class Form(Dialog):
                 for title, page in self._pages.items():
                     page.display = title == field.page
         self.current = field
+        self.update_frame()  # first, or it would miss the paint that the focus starts
         self.set_focus(self._controls[field], scroll_visible=False)
         self.call_after_refresh(self._bring_into_view)
 

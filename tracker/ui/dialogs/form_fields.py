@@ -31,7 +31,7 @@ def form_fields(
 
     def form_field(field: Field) -> FormField:
         shape, group = _shape(field), field.group or section
-        about = "the words of its stat block" if _LINE_BREAK in field.about else field.about
+        about = field.about.partition(f", with {_LINE_BREAK}")[0]  # here, Enter parts the paragraphs
         options = cache(partial(_options, scope, field, owners))
         return FormField(
             field.name,

@@ -15,7 +15,7 @@ from tracker.storage.revisions import Shelf
 from tracker.ui.dialogs import entry_forms, sheet_forms
 from tracker.ui.dialogs.draft import Texts
 from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.form_fields import assignments, quoted_name
+from tracker.ui.dialogs.form_fields import assignments
 from tracker.ui.lines import Line
 from tracker.ui.shell import Shell
 
@@ -73,7 +73,6 @@ def _sheet_form(shell: Shell, session: Session, name: str) -> Form:
     fields = sheet_forms.sheet_fields(session, sheet_forms.own_name_field(name), stats, values)
 
     def line(texts: Texts, changes: Texts) -> str:
-        quoted_name(texts)
         like = "" if library.has("creatures", name) else f"like={quote(name)}"
         return f"add {quote(name)} {like} {assignments(changes)}"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import ClassVar
 
 from rich.segment import Segment
 from textual.containers import VerticalGroup, VerticalScroll
@@ -13,7 +12,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.ui.dialogs.controls import Control
-from tracker.ui.lines import clip
+from tracker.ui.lines import clip, pad
+from tracker.ui.stylesheet import Stylesheet
 
 _FRAME_ROWS = 1  # for sharing sections between columns, a frame weighs as much as a field
 
@@ -21,17 +21,15 @@ _FRAME_ROWS = 1  # for sharing sections between columns, a frame weighs as much 
 class Section(Widget):
     """It draws its fields' labels, help and errors itself: a widget for each would triple the time to open a form."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"section--label", "section--current", "section--help", "section--fault"}
-
-    def __init__(self, title: str, controls: Sequence[Control]) -> None:
+    def __init__(self, title: str, controls: Sequence[Control], stylesheet: Stylesheet) -> None:
         super().__init__(*controls)
-        self.controls = controls
+        self.controls, self._stylesheet = controls, stylesheet
         self.border_title = Content(title)
         self._marks = dict.fromkeys(controls, (False, ""))
 
     def mark(self, control: Control, is_current: bool, fault: str) -> None:
-        if self._marks[control] != (is_current, fault):
-            self._marks[control] = is_current, fault
+        before, self._marks[control] = self._marks[control], (is_current, fault)
+        if before != self._marks[control] and self.is_mounted:
             place = control.virtual_region
             self.refresh(Region(0, place.y, self.size.width, place.height + control.styles.margin.bottom))
 
@@ -46,12 +44,12 @@ class Section(Widget):
         (is_current, fault), place = self._marks[control], control.virtual_region
         label, remark = "", ""
         if y == place.y:
-            label = clip(f"{'>' if is_current else ' '} {control.field.label}", place.x - 1)
+            label = pad(f"{'>' if is_current else ' '} {control.field.label}", place.x - 1)
         row, column = (place.bottom, place.x) if control.styles.margin.bottom else (place.y, place.right + 1)
         if y == row and column < width:
             remark = clip(f"✗ {fault}" if fault else control.field.about, width - column)
-        label_style = self.get_component_rich_style("section--current" if is_current else "section--label")
-        remark_style = self.get_component_rich_style("section--fault" if fault else "section--help")
+        label_style = self._stylesheet["key cursor" if is_current else ""]
+        remark_style = self._stylesheet["bad bold" if fault else "dim"]
         left = Strip([Segment(label, label_style)]).adjust_cell_length(column, self.rich_style)
         return Strip([*left, Segment(remark, remark_style)]).adjust_cell_length(width, self.rich_style)
 
@@ -64,9 +62,9 @@ class Section(Widget):
 class Page(VerticalScroll, can_focus=False):
     """Its two columns stand side by side or one above the other, as the stylesheet says."""
 
-    def __init__(self, controls: Sequence[Control]) -> None:
+    def __init__(self, controls: Sequence[Control], stylesheet: Stylesheet) -> None:
         by_section = groupby(controls, lambda each: each.field.section)
-        self.sections = [Section(title, list(members)) for title, members in by_section]
+        self.sections = [Section(title, list(members), stylesheet) for title, members in by_section]
         sizes = [len(each.controls) + _FRAME_ROWS for each in self.sections]
         cut = min(range(1, len(sizes) + 1), key=lambda count: max(sum(sizes[:count]), sum(sizes[count:])))
         super().__init__(*(VerticalGroup(*column) for column in (self.sections[:cut], self.sections[cut:]) if column))

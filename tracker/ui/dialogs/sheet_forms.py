@@ -8,7 +8,7 @@ from rules.combat.sheets import Shelf
 from rules.errors import Refusal
 from rules.model import declared, figures
 from rules.model.encounter import Combatant, Fight
-from rules.model.fields import Field, Values, whole
+from rules.model.fields import Field, Kind, Values, whole
 from rules.model.profile import profile
 from rules.numbers import shown
 from rules.text import fold
@@ -24,10 +24,10 @@ from tracker.ui.shell import Shell
 from tracker.ui.widgets.sheet import defense_sums
 from tracker.views import describing
 
-_COMBATANT, _ATTACK, _STATS = "Combatant", "Attack", "Stats"
+_COMBATANT, _ATTACK, _ATTACK_DETAILS, _STATS = "Combatant", "Attack", "Details of the attack", "Stats"
 _PAGES = {
     **dict.fromkeys((_COMBATANT, declared.DEFENSES, _ATTACK), FIRST_PAGE),
-    **dict.fromkeys((declared.RESISTANCES, declared.TABLE), "More"),
+    **dict.fromkeys((declared.RESISTANCES, _ATTACK_DETAILS, declared.TABLE), "More"),
     declared.NOTES: "Notes",
 }
 _PAGE_ORDER = (FIRST_PAGE, _STATS, "More", "Notes")
@@ -109,14 +109,17 @@ def _newcomer_fields(session: Session) -> list[Field]:
     game, accepted = session.fight.game, session.commands["add"].fields
     abilities = game.ability_fields
     attack = [ATTACK_NAME.shown_as("Attack name"), *declared.COMMON_ABILITY_FIELDS, *game.own_ability_fields]
-    attack += [abilities[name] for name in ("type", "miss", "once") if abilities[name] not in attack]
+    details = [each for each in attack if each.kind is Kind.FLAG]
+    details += [abilities[name] for name in ("type", "miss", "once") if abilities[name] not in attack]
+    attack = [each.shown_as(group=_ATTACK) for each in attack if each not in details]
+    attack += [each.shown_as(group=_ATTACK_DETAILS) for each in details]
     arrival = [
         accepted[name].shown_as(label, declared.TABLE)
         for name, label in _OF_AN_ARRIVAL.items()
         if name not in game.stats | abilities
     ]
     stats = [each for each in game.stats.values() if each.name != "max_hp"]
-    of_the_attack = [each.shown_as(group=_ATTACK) for each in attack if each.name not in game.stats]
+    of_the_attack = [each for each in attack if each.name not in game.stats]
     return [_COUNT, SIDE, *stats, *of_the_attack, game.stats["max_hp"].shown_as(group=declared.TABLE), *arrival]
 
 
