@@ -75,7 +75,9 @@ def dress(play: Play, who: Combatant, gear: Sequence[Item]) -> None:
     _wear(game, who, replace(who.sheet, gear=()))
     for item in gear:
         if rival := next((each for each in who.sheet.gear if game.slot(each) == game.slot(item)), None):
-            raise Refusal(f"{rival.name} and {item.name} both take the {game.slot(item)} slot; name one of them.")
+            raise Refusal(
+                f"{rival.name} and {item.name} both take the {game.slot(item)} slot; name one of them.", "gear"
+            )
         _put_on(play, who, item)
 
 

@@ -26,19 +26,19 @@ def new_names(fight: Fight, name: str, count: int) -> list[str]:
     last = max(last, int(key in taken))
     if len(f"{name} {last + count}") > LONGEST_NAME:
         raise Refusal(
-            f"{quoted(name)} is too long to be numbered; keep it to {LONGEST_NAME} characters with its number."
+            f"{quoted(name)} is too long to be numbered; keep it to {LONGEST_NAME} characters with its number.", "name"
         )
     fight.numbers = {**fight.numbers, key: last + count}
     names = [f"{name} {number}" for number in range(last + 1, last + count + 1)]
     if clash := next((each for each in names if fold(each) in taken), None):  # a number too long to count as one
-        raise Refusal(f"The name {clash} is taken; choose another name.")
+        raise Refusal(f"The name {clash} is taken; choose another name.", "name")
     return names
 
 
 def claim(fight: Fight, name: str, owner: Combatant | None = None) -> str:
     """Takes exactly this name."""
     if any(fold(each.name) == fold(name) and each is not owner for each in fight.combatants):
-        raise Refusal(f"The name {name} is taken; choose another name.")
+        raise Refusal(f"The name {name} is taken; choose another name.", "name")
     family, number = split_number(name)
     if number > fight.numbers.get(fold(family), 0):
         fight.numbers = {**fight.numbers, fold(family): number}

@@ -83,7 +83,9 @@ def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
 
 def _require_room(fight: Fight, count: int) -> None:
     if len(fight.combatants) + count > MOST_COMBATANTS:
-        raise Refusal(f"A fight holds at most {MOST_COMBATANTS:,} combatants; add fewer, or remove some first.")
+        raise Refusal(
+            f"A fight holds at most {MOST_COMBATANTS:,} combatants; add fewer, or remove some first.", "count"
+        )
 
 
 def _give_hit_points(play: Play, who: Combatant, hp: str | None, most: int | None) -> None:
@@ -93,7 +95,7 @@ def _give_hit_points(play: Play, who: Combatant, hp: str | None, most: int | Non
         most = play.fight.game.usual_hp(who.sheet)
     if most is not None:
         if most < 1:
-            raise Refusal(f"hp cannot be {most} for a newcomer; type 1 or more, or give max_hp as well.")
+            raise Refusal(f"hp cannot be {most} for a newcomer; type 1 or more, or give max_hp as well.", "hp")
         sheets.set_maximum(play.fight, who, most)
     who.hp = figures.max_hp(play.fight, who)
     if current is not None:

@@ -50,7 +50,7 @@ def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | No
     if base_stat and (gap or name not in sheet.given):
         base = fight.game.stat(sheet, base_stat) + gap
         if not -LARGEST <= base <= LARGEST:
-            raise Refusal(f"That would make {base_stat} {base}; keep it within ±{LARGEST:,}.")
+            raise Refusal(f"That would make {base_stat} {base}; keep it within ±{LARGEST:,}.", name)
         stats = {**sheet.stats, base_stat: base}
         who.sheet = replace(sheet, stats=stats, given={**sheet.given, name: 0})
     elif gap or name not in sheet.given:
@@ -69,9 +69,9 @@ def set_maximum(fight: Fight, who: Combatant, most: int) -> None:
 def set_current(play: Play, who: Combatant, hp: int) -> None:
     most = figures.max_hp(play.fight, who) or hp
     if hp > most:
-        raise Refusal(f"{who.name}'s maximum is {most} HP; to go higher, type hp={hp} max_hp={hp}.")
+        raise Refusal(f"{who.name}'s maximum is {most} HP; to go higher, type hp={hp} max_hp={hp}.", "hp")
     if hp < 0 and play.fight.game.house["negative_hp"] == "off":
-        raise Refusal("HP stops at 0; type hp=0, or allow less with: rule negative_hp=on")
+        raise Refusal("HP stops at 0; type hp=0, or allow less with: rule negative_hp=on", "hp")
     who.hp = hp
     who.settle(play.fight.game)
     who.wounded = who.wounded or hp < most
@@ -111,7 +111,7 @@ def _set_hit_points(play: Play, who: Combatant, values: Values) -> None:
     most = values.get("max_hp") or (hp if who.hp is None else None)
     if most is not None:
         if most < 1:
-            raise Refusal(f"{who.name} has no maximum yet; give max_hp=N as well.")
+            raise Refusal(f"{who.name} has no maximum yet; give max_hp=N as well.", "max_hp")
         set_maximum(play.fight, who, most)
         who.sheet = replace(who.sheet, stats=changed(who.sheet.stats, {"hp": None}))
     health.follow_maximum(play.fight, who)

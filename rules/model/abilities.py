@@ -133,7 +133,7 @@ class Repertoire:
         name, amount = split_cost(text)
         if name not in self._tracks:
             has = f", which has {listed(self._tracks, 'and')}" if self._tracks else ""
-            raise Refusal(f"{user} needs a counter called {quoted(name)} on the same sheet{has}.")
+            raise Refusal(f"{user} needs a counter called {quoted(name)} on the same sheet{has}.", "cost")
         return {name: amount}
 
     def read(self, entry: Entry, users: tuple[str, ...] = ()) -> Ability:
@@ -230,13 +230,13 @@ def _damage(fields: Values) -> Damage | None:
 
 
 def _check_sense(entry: Entry, fields: Values, of_the_whole: Container[str]) -> None:
-    def refuse(one: str, problem: str) -> Refusal:
+    def refuse(one: str, problem: str, field: str = "") -> Refusal:
         name = entry.name.lower() if entry.name == LONE_SAVE else entry.name
-        return Refusal(f"In {name}, {one} makes no sense {problem}.")
+        return Refusal(f"In {name}, {one} makes no sense {problem}.", field or one)
 
     for name, needed in [*_NEEDS.items(), ("ends", "inflict"), ("ends", "save")]:
         if name in fields and needed not in fields:
-            raise refuse(name, f"without {needed}; add {needed}=, or leave {name} out")
+            raise refuse(name, f"without {needed}; add {needed}=, or leave {name} out", needed)
     clashes = {
         "parts": [name for name, value in entry.fields.items() if name not in of_the_whole and value is not False],
         "heal": [name for name in ("save", *_OF_A_ROLL, *_OF_DAMAGE) if name in fields],
@@ -248,7 +248,7 @@ def _check_sense(entry: Entry, fields: Values, of_the_whole: Container[str]) -> 
         if name in fields and others:
             raise refuse(others[0], f"with {name}; leave one of them out")
     if fields.get("recharge", 1) > 6:
-        raise refuse(f"recharge={fields['recharge']}", "on a d6; type 6 or less")
+        raise refuse(f"recharge={fields['recharge']}", "on a d6; type 6 or less", "recharge")
     for name in ("type", "tags", "miss"):
         if name in fields and _damage(fields) is None:
             raise refuse(name, f"without damage; add damage=, or leave {name} out")

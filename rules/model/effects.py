@@ -67,7 +67,7 @@ def check_sense(game: Game, entry: Entry) -> None:
     for name, needed in needs.items():
         if name in fields and fields.isdisjoint(needed):
             advice = f"add {needed[0]}=, or leave {name} out"
-            raise Refusal(f"In {entry.name}, {name} makes no sense without {' or '.join(needed)}; {advice}.")
+            raise Refusal(f"In {entry.name}, {name} makes no sense without {' or '.join(needed)}; {advice}.", needed[0])
 
 
 def effect_of(game: Game, condition: Condition) -> Effect:

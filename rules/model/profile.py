@@ -105,5 +105,5 @@ def _by_name(tracks: tuple[Track, ...]) -> dict[str, Track]:
     for track in tracks:
         for name in (track.name, *track.tallies):
             if found.setdefault(name, track) is not track:
-                raise Refusal(f"The sheet has a counter called {name} already; choose another name.")
+                raise Refusal(f"The sheet has a counter called {name} already; choose another name.", "name")
     return found

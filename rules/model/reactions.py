@@ -55,7 +55,7 @@ def read_reaction(game: Game, entry: Entry, repertoire: Repertoire) -> Reaction:
 
 def _check_sense(game: Game, name: str, fields: Values, raises_a_defense: bool) -> None:
     if "when" not in fields:
-        raise Refusal(f"{name} needs a moment; add when={listed(_EFFECTS)}.")
+        raise Refusal(f"{name} needs a moment; add when={listed(_EFFECTS)}.", "when")
     when = fields["when"]
     effects: list[str] = [each for each in ("intercept", "half", "reduce", "heal", "then") if each in fields]
     if raises_a_defense:
@@ -65,6 +65,6 @@ def _check_sense(game: Game, name: str, fields: Values, raises_a_defense: bool) 
         fitting = listed(each.replace(_A_DEFENSE, example) for each in _EFFECTS[when])
         raise Refusal(f"In {name}, when={when} takes exactly one effect: {fitting}.")
     if "until" in fields and not raises_a_defense:
-        raise Refusal(f"In {name}, until makes no sense without a defense to raise; leave it out.")
+        raise Refusal(f"In {name}, until makes no sense without a defense to raise; leave it out.", "until")
     if "intercept" in fields and fields.get("for") != "allies":
-        raise Refusal(f"In {name}, intercept makes no sense for oneself; add for=allies.")
+        raise Refusal(f"In {name}, intercept makes no sense for oneself; add for=allies.", "for")

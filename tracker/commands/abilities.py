@@ -69,7 +69,7 @@ def check_typed_damage(play: Play, values: Values) -> None:
         part for name in ("damage", "plus") if isinstance(text := values.get(name), str) for part in parse_damage(text)
     ]
     if values.get("type") and values.get("damage") and parts[0].type not in ("", values["type"]):
-        raise Refusal(f"type={values['type']} makes no sense with {parts[0].type} damage; give the type once.")
+        raise Refusal(f"type={values['type']} makes no sense with {parts[0].type} damage; give the type once.", "type")
     # A rules file may have a number or a flag under one of these names.
     tags, unless = (words if isinstance(words := values.get(name), list) else [] for name in ("tags", "unless"))
     types = [part.type for part in parts]

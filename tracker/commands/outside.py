@@ -50,7 +50,7 @@ def fill_in(shelf: Shelf, scope: Scope, args: Args) -> None:
         kept = still_fitting(scope.fight.game, known, args["fields"]) if shelf == "attacks" else known.fields
         fields = kept | args["fields"]
         if fields.get("save") and not fields.get("dc"):
-            raise Refusal(f"{known.name} needs its user's save DC; add dc=15 or the like.")
+            raise Refusal(f"{known.name} needs its user's save DC; add dc=15 or the like.", "dc")
         remark = f"What was not typed is from the ready-made {known.name}"
         if shelf == "attacks" and rolls_to_hit(scope.fight.game, Entry("", fields)) and "bonus" not in fields:
             remark += "; it adds nothing to hit until you give bonus="

@@ -88,9 +88,11 @@ def recruit(play: Play, order: Add) -> roster.Recruit:
         entries["attacks"] = [*entries.get("attacks", ()), Entry(clean_name(values.get("attack") or "Strike"), first)]
     summoning = only(values, _rarer_fields(game))
     if summoning.get("lasts") and not summoning.get("summoner"):
-        raise Refusal("lasts makes no sense without a summoner; add summoner=WHO, or leave lasts out.")
+        raise Refusal("lasts makes no sense without a summoner; add summoner=WHO, or leave lasts out.", "summoner")
     if summoning.get("summoner") and values.get("init") is not None:
-        raise Refusal("One who is summoned goes right after the summoner; leave init out, and use move afterwards.")
+        raise Refusal(
+            "One who is summoned goes right after the summoner; leave init out, and use move afterwards.", "init"
+        )
     summoner = one_named(play.fight, summoning, "summoner")
     if summoner and summoner.marker:
         raise Refusal(f"{summoner.name} is a marker, which cannot summon; name a creature, or leave summoner out.")

@@ -158,7 +158,7 @@ class Folder:
 
     def _require_free(self, path: Path, name: str) -> None:
         if os.path.lexists(path):
-            raise Refusal(f'There is a fight called "{name}" already; choose another name.')
+            raise Refusal(f'There is a fight called "{name}" already; choose another name.', "name")
 
     def _retire_backup(self, path: Path) -> None:
         """It may be all that is left of an earlier fight of this name."""

@@ -81,7 +81,7 @@ class Fifth(Ruleset):
         if not values.get("class"):
             return None
         if not values.get("level"):
-            raise Refusal("A stand-in needs its level too; add level=5 or the like.")
+            raise Refusal("A stand-in needs its level too; add level=5 or the like.", "level")
         from rules.games.fifth.stand_ins import stand_in
 
         return stand_in(values["class"], values["level"])

@@ -41,7 +41,7 @@ _MOST_DEX_IN_MEDIUM = 2
 
 def check(item: Item) -> None:
     if "ac" not in item.fields:
-        raise Refusal(f"{item.name} needs an AC; add like=Plate, or ac=15 weight=medium.")
+        raise Refusal(f"{item.name} needs an AC; add like=Plate, or ac=15 weight=medium.", "ac")
 
 
 def _is_body_armor(item: Item) -> bool:

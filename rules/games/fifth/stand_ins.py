@@ -252,7 +252,7 @@ def stand_in(class_name: str, level: int) -> dict[str, Any]:
     if class_name not in _CLASSES:
         raise Refusal(f"There is no class called {quoted(class_name)}; type {listed(_CLASSES)}.")
     if not 1 <= level <= TOP_LEVEL:
-        raise Refusal(f"A stand-in cannot be level {level}; type 1 to {TOP_LEVEL}.")
+        raise Refusal(f"A stand-in cannot be level {level}; type 1 to {TOP_LEVEL}.", "level")
     build = _Build(_CLASSES[class_name], level)
     _CLASSES[class_name].equip(build)
     note = f"A stand-in: Turnkeeper's own estimate of a typical level {level} {class_name}."

@@ -49,7 +49,10 @@ IGNORES_ARMOR = "concussive"
 
 def check(item: Item) -> None:
     if "slot" not in item.fields or "weight" not in item.fields:
-        raise Refusal(f"{item.name} needs a slot and a weight; add something like slot=torso weight=thick.")
+        raise Refusal(
+            f"{item.name} needs a slot and a weight; add something like slot=torso weight=thick.",
+            "weight" if "slot" in item.fields else "slot",
+        )
 
 
 def weight(item: Item) -> Weight:

@@ -29,7 +29,7 @@ def targeted(attack: Entry) -> str:
 
 def fault(attack: Entry) -> str | None:
     if tier(attack) == "major" and "vs" not in attack.fields:
-        raise Refusal(f"{attack.name} can target either defense; add vs=ac or vs=sr.")
+        raise Refusal(f"{attack.name} can target either defense; add vs=ac or vs=sr.", "vs")
     always = _ALWAYS_AGAINST.get(tier(attack))
     if always and targeted(attack) != always:
         return f"{with_article(tier(attack)).capitalize()} attack always targets {always.upper()}"

@@ -28,7 +28,7 @@ _LABELS = {"ac": "AC", "sr": "SR", "hp": "HP", "dr": "DR", "dodge": "Dodge"}
 
 def check(item: Item) -> None:
     if "type" not in item.fields:
-        raise Refusal(f"{item.name} needs a type; add type=light, heavy or super_heavy.")
+        raise Refusal(f"{item.name} needs a type; add type=light, heavy or super_heavy.", "type")
 
 
 def armor(sheet: Sheet) -> Item:

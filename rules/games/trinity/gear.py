@@ -46,9 +46,12 @@ class Shield(NamedTuple):
 
 def check(item: Item) -> None:
     if "type" not in item.fields or "subtype" not in item.fields:
-        raise Refusal(f"{item.name} needs a type and a subtype; add like=Fullplate, or type=plate subtype=heavy.")
+        raise Refusal(
+            f"{item.name} needs a type and a subtype; add like=Fullplate, or type=plate subtype=heavy.",
+            "subtype" if "type" in item.fields else "type",
+        )
     if (item.fields["type"], item.fields["subtype"]) not in _SECONDARY:
-        raise Refusal("There is no medium shield; type subtype=light or subtype=heavy.")
+        raise Refusal("There is no medium shield; type subtype=light or subtype=heavy.", "subtype")
 
 
 def is_shield(item: Item) -> bool:
