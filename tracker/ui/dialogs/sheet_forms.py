@@ -89,8 +89,9 @@ def _runs(session: Session, line: str, selection: Sequence[int]) -> bool:
 
 
 def sheet_fields(session: Session, name: FormField, fields: Iterable[Field], values: Values) -> list[FormField]:
-    """The sections that a game names itself go on the page of stats."""
+    """The sections that a game names itself go on the page of stats. In the others, its own fields come last."""
     common = (SIDE, *declared.COMMON_STATS)
+    fields = sorted(fields, key=lambda each: each in session.fight.game.own_stats)
     fields = [each.shown_as(group=each.group or (_COMBATANT if each in common else _STATS)) for each in fields]
     pages = {each.group: _STATS for each in fields} | _PAGES
     made = form_fields(session.scope(), fields, values, _STATS, pages)
