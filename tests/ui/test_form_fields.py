@@ -225,3 +225,20 @@ def test_nothing_of_a_user_is_markup(ui, tmp_path, name):
     screen.press("<escape><escape>")
     opened(screen, f'ability "{name}" Jab')
     assert any("> Name" in row and f"{name} axe" in row for row in screen.press("[").split("\n"))
+
+
+def test_up_typed_ahead_into_a_long_note_goes_by_its_rows_on_screen(ui):
+    notes = []
+    for send in "press", "burst":
+        screen = ui("d20", f'add Orc hp=9 note="{"word " * 40}"')
+        opened(screen, "set Orc")
+        getattr(screen, send)("<pageup><up>!")
+        notes.append(typed(screen, "note"))
+    assert notes[0] == notes[1] and "!" in notes[0]
+
+
+def test_long_text_scrolls_to_its_caret(ui):
+    screen = ui("d20")
+    screen.burst("+<enter>The Most Dread Lord of the Nine Marshes")
+    assert "Nine Marshes" in screen.text()
+    assert "The Most Dread" in screen.press("<home>")

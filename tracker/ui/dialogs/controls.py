@@ -93,7 +93,7 @@ class ChoiceControl(Select[str], _SameWhenFocused):
     def __init__(self, draft: Draft, field: FormField) -> None:
         self.field, self._choices = field, draft.options(field)
         self._first, self._typed, self._unknown = draft.typed[field.name], "", ""
-        options = [(Text(f"({_in_words(field.blank) or 'not set'})", "dim italic"), "")]
+        options = [(Text(f"({_in_words(field.blank) or 'not set'})", "italic dim"), "")]
         options += [(Text(_in_words(each)), each) for each in dict.fromkeys([*self._choices, self._first]) if each]
         # Textual's own search forgets what was typed after a pause.
         super().__init__(options, value=self._first, allow_blank=False, type_to_search=False)

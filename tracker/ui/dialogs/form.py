@@ -166,7 +166,7 @@ class Form(Dialog):
             return
         try:
             if faulty := self._first_faulty():
-                raise Refusal(f"{faulty.label} needs mending.")
+                raise Refusal(f"There is no result until this is mended: {faulty.label}.")
             if (lines := awaited.peek()) is None:
                 self._awaited = awaited
                 return
@@ -192,7 +192,8 @@ class Form(Dialog):
 
     async def _go_to(self, field: FormField) -> None:
         self._leave_field()
-        if field.page != self.current.page:
+        is_elsewhere = field.page != self.current.page
+        if is_elsewhere:
             with self.app.batch_update():
                 if field.page not in self._pages:
                     await self.mount(self._new_page(field.page), before=self._help)
@@ -202,6 +203,8 @@ class Form(Dialog):
         self.update_frame()  # first, or it would miss the paint that the focus starts
         self.set_focus(self._controls[field], scroll_visible=False)
         self.call_after_refresh(self._bring_into_view)
+        if is_elsewhere:  # what ↑ does in a note depends on how its lines have been wrapped
+            await self.wait_for_refresh()
 
     def _bring_into_view(self) -> None:
         """With the rows around it, which hold its help or a frame."""

@@ -60,7 +60,7 @@ def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
         FormField(
             "game",
             "Game",
-            "or the path of a rules file",
+            "one of these, or the path of a rules file",
             _SECTION,
             text=recent[0].game if recent else names[0],
             check=game_named,
