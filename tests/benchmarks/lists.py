@@ -70,7 +70,7 @@ def measure(size):
         for _ in range(ROUNDS):
             time_floor(note)
             time_screens(small, size, note, "Bestiary", "dragon")
-            time_screens(large, size, note, "Library of 5,000", "beast")
+            time_screens(large, size, note, "Library of 5,000", "beas")
             with Terminal(turnkeeper(large.path), *size) as app:
                 note("Launch into a list of 500 fights", "launch", app.launch(has("Old fight")))
                 for page in range(1, 8):

@@ -2,6 +2,7 @@ import re
 
 from rules.analysis import forecast
 from tracker.fight import chance_words
+from tracker.fight.live_forecast import PROCESS
 
 
 def finished(screen):
@@ -35,3 +36,16 @@ def test_names_in_the_forecast_are_not_markup(ui):
     screen = ui("d20", 'add "[/] [elite]" party hp=9 bonus=9 damage=9; add Orc hp=1')
     screen.press("F")
     assert "[/] [elite]" in finished(screen)
+
+
+def test_a_forecast_whose_process_is_killed_says_so_and_the_next_one_works(ui):
+    screen = ui("d20", "add Ana party hp=9; add Orc hp=9")
+    screen.press("F")
+    finished(screen)
+    running = screen.shell.screens[-1].forecast
+    screen.press("m")
+    while not running.error and running.share < 1:
+        PROCESS.end()
+    assert "process has ended" in finished(screen)
+    screen.press("qF")
+    assert "of 2,000 fights" in finished(screen)

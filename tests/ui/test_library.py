@@ -82,7 +82,7 @@ def test_enter_starts_the_command_but_adds_in_place_when_building(ui):
     screen = ui("5e")
     screen.burst("Lorc<enter>party<enter>")
     assert screen.fight["Orc"]["side"] == "party"
-    below = screen.shell.screens[0]
+    below = screen.shell.screens[0].desk
     fight = OpenFight(below.controller, below.submit, below.open_line)
     screen.shell.push(LibraryDialog(screen.shell, below.controller.library, fight, building=True))
     assert "Orc ×2" in screen.burst("orc<enter><enter>")

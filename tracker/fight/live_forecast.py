@@ -1,31 +1,29 @@
-"""A forecast that runs on a thread of its own, for a screen to show as it fills in."""
+"""A forecast that runs in the background, for a screen to show as it fills in."""
 
 import threading
 import time
 from collections.abc import Callable, Sequence
 
-from rules.analysis import forecast
 from rules.analysis.forecast import Approach, Tally
-from rules.model.encounter import Fight
+from tracker.fight.forecast_process import ForecastProcess, packed
 from tracker.fight.forecasting import MOST_FIGHTS, USUAL_FIGHTS
+from tracker.record.ledger import Ledger
 
 _SEED = 0  # the same fight always gets the same forecast
 _FIRST_REPORT_SECONDS, _REPORT_SECONDS = 0.05, 0.2
-_BATCH_SECONDS = 0.01  # about how long it takes to stop, or to give way
-_LEAST_BATCH = 4  # each batch first works out what everyone can do
-_PAINT_SECONDS = 0.04
+_BATCH_SECONDS = 0.02  # about how long it takes to stop
+PROCESS = ForecastProcess()
 
 
 class LiveForecast:
-    def __init__(self, fight: Fight, approaches: Sequence[Approach], report: Callable[[], None]) -> None:
-        """`report` is called on the forecast's thread whenever there are new figures."""
-        self._fight, self._report = fight, report
+    def __init__(self, ledger: Ledger, approaches: Sequence[Approach], report: Callable[[], None]) -> None:
+        """`report` is called on another thread whenever there are new figures."""
+        self._fight, self._report = packed(ledger), report
         self.tallies = {approach: Tally() for approach in approaches}
         self.wanted = USUAL_FIGHTS
         self.error: Exception | None = None
-        self._stopped = threading.Event()
-        self._not_before = 0.0
-        self._thread: threading.Thread | None = None
+        self._is_stopped = False
+        self._start()
 
     @property
     def played(self) -> int:
@@ -35,7 +33,7 @@ class LiveForecast:
     def share(self) -> float:
         return self.played / (self.wanted * len(self.tallies))
 
-    def start(self) -> None:
+    def _start(self) -> None:
         self._thread = threading.Thread(target=self._play, daemon=True)
         self._thread.start()
 
@@ -44,23 +42,18 @@ class LiveForecast:
         if self.share == 1:
             self.wait()
             self.wanted = min(MOST_FIGHTS, 10 * self.wanted)
-            self.start()
-
-    def give_way(self) -> None:
-        """Threads share one interpreter, so it rests while the screen answers a key."""
-        self._not_before = time.monotonic() + _PAINT_SECONDS
+            self._start()
 
     def stop(self) -> None:
-        self._stopped.set()
+        self._is_stopped = True
 
     def wait(self) -> None:
-        if self._thread:
-            self._thread.join()
+        self._thread.join()
 
     def _play(self) -> None:
         try:
             for approach in self.tallies:
-                while self.tallies[approach].fights < self.wanted and not self._stopped.is_set():
+                while self.tallies[approach].fights < self.wanted and not self._is_stopped:
                     self._play_a_while(approach)
         except Exception as error:
             self.error = error
@@ -70,15 +63,13 @@ class LiveForecast:
         """The screen is given a new tally each time, so it never reads one that is changing."""
         tally, batch = Tally(), 1
         tally.merge(self.tallies[approach])
-        left = _REPORT_SECONDS if tally.fights else _FIRST_REPORT_SECONDS
-        while tally.fights < self.wanted and left > 0:
-            if self._stopped.wait(max(0, self._not_before - time.monotonic())):
+        until = time.monotonic() + (_REPORT_SECONDS if tally.fights else _FIRST_REPORT_SECONDS)
+        while tally.fights < self.wanted and (began := time.monotonic()) < until:
+            if self._is_stopped:
                 return
-            began, numbers = time.monotonic(), range(tally.fights, min(self.wanted, tally.fights + batch))
-            tally.merge(forecast.simulate(self._fight, _SEED, numbers, approach))
-            taken = time.monotonic() - began
-            left -= taken
-            if taken < _BATCH_SECONDS or batch < _LEAST_BATCH:
+            numbers = range(tally.fights, min(self.wanted, tally.fights + batch))
+            tally.merge(PROCESS.simulate(self._fight, _SEED, numbers, approach))
+            if time.monotonic() - began < _BATCH_SECONDS:
                 batch *= 2
         self.tallies[approach] = tally
         self._report()

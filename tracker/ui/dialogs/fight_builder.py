@@ -92,10 +92,8 @@ class FightBuilder(Vertical):
         self.rows.fill(len(self._groups), self.rows.index)
         self.stop()
         self._missing = _what_is_missing(self.fight)
-        self.forecast = None if self._missing else LiveForecast(self.fight, [HEADLINE], self._shell.repaint)
-        if self.forecast:
-            self.forecast.give_way()
-            self.forecast.start()
+        ledger = self._controller.ledger
+        self.forecast = None if self._missing else LiveForecast(ledger, [HEADLINE], self._shell.repaint)
 
     def stop(self) -> None:
         if self.forecast:

@@ -16,6 +16,7 @@ from rules.numbers import percent
 from tracker.fight import chance_words
 from tracker.fight.live_forecast import LiveForecast
 from tracker.files.faults import explain
+from tracker.record.ledger import Ledger
 from tracker.ui.dialogs.base import Dialog, Hints
 from tracker.ui.dialogs.rows import Page, entitle
 from tracker.ui.lines import Line, bar, pad, paragraphs, plain, wrap
@@ -39,12 +40,12 @@ class ForecastDialog(Dialog):
         Binding("up,k", "scroll(-1)"),
     ]
 
-    def __init__(self, shell: Shell, fight: Fight) -> None:
+    def __init__(self, shell: Shell, ledger: Ledger) -> None:
         super().__init__(shell)
-        forecast.check(fight)
+        forecast.check(fight := ledger.fight)
         self._fight, self._not_played = fight, chance_words.not_played(fight, HEADLINE)
         approaches = [HEADLINE, _FOCUS, *([_ALL_OUT] if forecast.can_go_all_out(fight) else [])]
-        self.forecast = LiveForecast(fight, approaches, shell.repaint)
+        self.forecast = LiveForecast(ledger, approaches, shell.repaint)
         self._progress = ProgressBar(1, show_eta=False, id="progress")
         self._verdict, self._party, self._chart, self._assumed = (
             Page(shell, id=name) for name in ("verdict", "party", "chart", "assumed")
@@ -70,9 +71,6 @@ class ForecastDialog(Dialog):
 
     def is_typing(self) -> bool:
         return False
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.forecast.start)
 
     def update_frame(self) -> None:
         running, tally = self.forecast, self.forecast.tallies[HEADLINE]

@@ -17,6 +17,7 @@ from tracker.language.words import quote
 from tracker.storage.folder import blank
 from tracker.storage.library import Library
 from tracker.storage.revisions import SHELVES
+from tracker.ui.background import Later
 from tracker.ui.dialogs.base import Dialog, Hints
 from tracker.ui.dialogs.fight_builder import FightBuilder, OpenFight
 from tracker.ui.dialogs.lineup import family
@@ -66,6 +67,7 @@ class LibraryDialog(Dialog):
         self._rows, self._detail = Rows(shell, self._line, self._shelves.head), Page(shell, id="detail")
         self._finder = Vertical(self._search, self._rows, classes="finder")
         self._doomed: str | None = None
+        self._echo: Later[bool] | None = None
         self._find()
 
     def heading(self) -> tuple[str, str]:
@@ -100,9 +102,15 @@ class LibraryDialog(Dialog):
         return self.builder if self.builder and self.builder.rows.has_cursor else None
 
     def update_frame(self) -> None:
-        shelves = self._shelves
-        if shelves.is_stale():
+        """What is typed shows first, and the panes follow."""
+        if self._shelves.is_stale():
             self._follow_library()
+        if not self._echo or self._echo.peek():
+            self._update_panes()
+        super().update_frame()
+
+    def _update_panes(self) -> None:
+        shelves = self._shelves
         tabs = "  ".join(f"▸{each.upper()}" if each == shelves.shelf else each for each in SHELVES)
         entitle(self._finder, tabs, "Tab: next shelf")
         self._rows.when_empty = self._library.fault or ("Nothing fits." if self._search.text else _EMPTY)
@@ -111,7 +119,6 @@ class LibraryDialog(Dialog):
             self._rows.redraw()
         if self.builder:
             self.builder.redraw()
-        super().update_frame()
 
     def _show_detail(self) -> None:
         shelves, pane, title, origin = self._shelves, self._fight_pane, "", ""
@@ -166,19 +173,14 @@ class LibraryDialog(Dialog):
         return not (self._fight_pane and action in ("edit", "edit_part"))
 
     def on_input_changed(self) -> None:
-        self._give_way()
         self._find()
-
-    def _give_way(self) -> None:
-        if self.builder and self.builder.forecast:
-            self.builder.forecast.give_way()
+        self._echo = Later(self.shell.worker, lambda: True)  # the worker begins only after the paint
 
     def on_rows_clicked(self, click: Rows.Clicked) -> None:
         self._stop_asking()
         self._move_cursor_to(click.rows)
 
     def action_move(self, key: str) -> None:
-        self._give_way()
         (self._fight_pane.rows if self._fight_pane else self._rows).move(key)
 
     def action_read(self, pages: int) -> None:

@@ -16,7 +16,7 @@ from tracker.ui.shell import Shell
 from tracker.ui.widgets.sheet import sheet_lines
 from tracker.views import describing
 
-_LEAST_NAME = 20
+_LEAST_NAME, _USUAL_NAME = 20, 32
 
 
 class _Read(NamedTuple):
@@ -84,7 +84,10 @@ class Shelves:
         sizes = [size for _, size in self._columns]
         while sizes and width - sum(sizes) < _LEAST_NAME:
             sizes.pop()
-        return min(44, width - sum(sizes)), sizes
+        name = min(_USUAL_NAME, width - sum(sizes))
+        if sizes:
+            sizes[-1] = width - name - sum(sizes[:-1])
+        return name, sizes
 
     def head(self, width: int) -> Line:
         name, sizes = self._sizes(width)

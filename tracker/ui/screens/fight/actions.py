@@ -161,7 +161,7 @@ def _library(desk: Desk) -> None:
 def _forecast(desk: Desk) -> None:
     from tracker.ui.dialogs.forecast import ForecastDialog
 
-    desk.shell.push(ForecastDialog(desk.shell, desk.fight))
+    desk.shell.push(ForecastDialog(desk.shell, desk.controller.ledger))
 
 
 def _help(desk: Desk) -> None:

@@ -1,0 +1,88 @@
+"""A second process that plays fights for the screens.
+
+A thread would slow every key, since the first few fights take a tenth of a second each and cannot be interrupted. The
+process is kept, with the odds that it has worked out, and ends when its input closes.
+"""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import traceback
+from functools import lru_cache
+from pathlib import Path
+
+from rules import games
+from rules.analysis import forecast
+from rules.analysis.forecast import Approach, Tally
+from rules.errors import Refusal
+from rules.model.encounter import Fight
+from tracker.record.history import History
+from tracker.record.ledger import Ledger
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from tracker.fight.forecast_process import serve; serve()"
+
+
+def packed(ledger: Ledger) -> bytes:
+    game = ledger.fight.game
+    return pickle.dumps((game.key, game.source, ledger.documents))
+
+
+class ForecastProcess:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._turn = threading.Lock()
+        atexit.register(self.end)
+
+    def simulate(self, fight: bytes, seed: int, numbers: range, approach: Approach) -> Tally:
+        """As `forecast.simulate`, for a fight that is `packed`. Any thread may call it."""
+        with self._turn:
+            try:
+                process = self._running()
+                assert process.stdin and process.stdout
+                process.stdin.write(pickle.dumps((fight, seed, numbers, approach)))
+                process.stdin.flush()
+                answer: Tally | Exception = pickle.load(process.stdout)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self.end()
+                raise Refusal("The forecast's process has ended; ask for the forecast again.") from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        if self._process is None or self._process.poll() is not None:
+            command = [sys.executable, "-c", _START, str(Path(__file__).parents[2]), *sys.path]
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+        return self._process
+
+    def end(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+
+@lru_cache(maxsize=1)
+def _unpacked(fight: bytes) -> Fight:
+    key, source, saved = pickle.loads(fight)
+    return Ledger(games.of_fight(key, source), saved["state"], saved["combatants"], History()).fight
+
+
+def serve() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)  # on one core, the screen goes first
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        fight, seed, numbers, approach = pickle.load(sys.stdin.buffer)
+        answer: Tally | Exception
+        try:
+            answer = forecast.simulate(_unpacked(fight), seed, numbers, approach)
+        except Refusal as refusal:
+            answer = Refusal(str(refusal))
+        except Exception:
+            answer = RuntimeError(traceback.format_exc())
+        sys.stdout.buffer.write(pickle.dumps(answer))
+        sys.stdout.buffer.flush()
