@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from rules.engine import events
 from rules.engine.play import Play
-from rules.engine.rolls import Roll
+from rules.engine.rolls import Roll, Throw
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight, Move, Place
 
@@ -39,7 +39,9 @@ def roll_for(play: Play, combatants: Sequence[Combatant]) -> None:
     for who in sorted(combatants, key=lambda each: each.id):
         roller = who.group or who.id
         if roller not in rolls:
-            rolls[roller] = play.roll("initiative", who, *fight.game.initiative(who.sheet), "initiative")
+            dice, bonus = fight.game.initiative(who.sheet)
+            guessed = not bonus and "init_bonus" not in who.sheet.stats
+            rolls[roller] = play.throw(Throw("initiative", who, dice, bonus, "initiative", guessed=guessed))
         seat(fight, who, rolls[roller].total)
         play.tell(events.InitiativeRolled, who, rolls[roller])
     fight.sort()

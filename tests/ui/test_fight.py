@@ -243,7 +243,7 @@ def test_an_ability_is_previewed_used_and_reacted_to_on_screen(ui):
     screen = ui("d20", f"{lines}; ability Wyn Fireball save=dex dc=15 damage=2d6 type=fire uses=1; start")
     assert re.search("1 Fireball ● +dex save 15, 2d6 fire, half if saved", screen.text())
     assert "Imp 1: fails the save 60%" in screen.press("Af<tab>on foes")
-    assert "y Tumble (takes 4.0)    t take it all (takes 8.0)" in screen.press("<enter>1<enter>1<enter>8<enter>")
+    assert "y Tumble (takes 4)    t take it all (takes 8)" in screen.press("<enter>1<enter>1<enter>8<enter>")
     screen.press("<enter>")
     assert (screen.fight["Imp 1"]["hp"], screen.fight["Imp 2"]["hp"]) == (1, 5)
     assert "has no uses of" in screen.text(140, 45)
@@ -259,3 +259,20 @@ def test_an_enter_too_many_after_the_last_answer_opens_no_form(ui):
     screen = ui("d20", "add A hp=9 init=9 damage=1; add B hp=9 init=1; start")
     assert "Nothing more is asked" in screen.press("aB<enter><enter><enter><enter>")
     assert "Edit A" in screen.press("<escape><enter>")
+
+
+def test_a_name_typed_into_a_roll_is_refused_and_moves_nothing(ui):
+    screen = ui(lines=STARTED)
+    text = screen.press("ab<enter>4kob")
+    assert (" > 4 " in text, ">▶" in text, "needs its answer first" in text) == (True, True, True)
+
+
+def test_enter_is_not_called_better_where_it_only_saves_the_cost(ui):
+    screen = ui("d20", "add A hp=9 init=9 damage=40; add B hp=9 init=1; reaction B Duck when=damage half; start")
+    assert "Enter take, to save the cost" in screen.press("ab<enter>15<enter>")
+
+
+def test_a_player_with_no_initiative_bonus_entered_may_announce_21(ui):
+    screen = ui("d20", "dice players; add Ana party hp=9; add Orc hp=9 init=1")
+    screen.press("n21<enter>")
+    assert screen.fight["Ana"]["initiative"] == 21

@@ -32,6 +32,7 @@ def test_only_the_active_sheet_is_numbered(ui):
         ("1imp 2", {"Imp 2": 2}),
         ("1i3", {"Imp 3": 2}),
         ("1i1-2", {"Imp 1": 2, "Imp 2": 2}),
+        ("1i1-2, chief", {"Imp 1": 2, "Imp 2": 2, "Orc Chief": 2}),
         ("1o plus=3", {"Orc Chief": 5}),
         ("1<down>", {"Orc Chief": 2}),
         ("1<down><down>", {"Imp 1": 2}),

@@ -168,4 +168,7 @@ def status(fight: Fight, who: Combatant) -> list[str]:
     words = [word for word, holds in (flags | {"surprised": who.surprised, "marker": who.marker}).items() if holds]
     for each in who.conditions:
         words.append(f"{each.name} {timers.rounds_left(fight, each.timer)}" if each.timer else each.name)
-    return list(dict.fromkeys([*words, *conditions.caused(fight, who), *rules_of(fight).state_words(fight, who)]))
+    caused, state = conditions.caused(fight, who), rules_of(fight).state_words(fight, who)
+    if who.down:  # how near death they are comes before all that a narrow column may cut
+        return list(dict.fromkeys(["down", *state, *words, *caused]))
+    return list(dict.fromkeys([*words, *caused, *state]))

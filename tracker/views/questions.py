@@ -27,5 +27,5 @@ def odds_of_option(wording: Wording, prospect: Prospect) -> str:
     if not prospect.hit and not prospect.damage:
         return ""
     if wording.odds == "amount":
-        return f"takes {float(prospect.damage):.1f}"
+        return f"takes {float(prospect.damage):.1f}".removesuffix(".0")
     return f"hit {percent(prospect.hit)}, mean {float(prospect.damage):.1f}"

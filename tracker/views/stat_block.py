@@ -79,6 +79,8 @@ def deed(fight: Fight, who: Combatant, ability: Ability) -> Deed:
     obstacle = actions.obstacle(fight, who, ability) or ""
     if obstacle and own and own.recharge and not levels.ready(who, own):
         obstacle = f"recharges on {own.recharge}{'–6' if own.recharge < 6 else ''}"
+    if who.keeps_own_sheet and ability.entry == fight.game.default_attack:
+        return Deed(title, "any attack: its player announces the totals", obstacle)
     return Deed(title, _detail(fight.game, ability.entry), obstacle)
 
 

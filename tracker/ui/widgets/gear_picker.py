@@ -62,7 +62,7 @@ class GearPicker:
         if ranked and self.has_choice:
             rows += paragraphs(self._detail(ranked[self._cursor.index]), width)[:2]
         rows += paragraphs(basis, width, "dim")[:1]
-        return Pane(f"Gear for {self.who.name}", rows, height, "with the rounds lasted in each", wants_keys=True)
+        return Pane(f"Gear for {self.who.name}", rows, height, "with how long they would last in each", wants_keys=True)
 
     def _detail(self, fitting: advice.Fitting) -> str:
         first, *more = fitting.items
@@ -80,7 +80,7 @@ class GearPicker:
                 changes = changes.replace(each.label, each.short)
         return (
             (pad(fitting.name, name_width), "bold" if fitting.worn else ""),
-            ("" if fitting.rounds is None else f"{fitting.rounds:5.1f}", "accent"),
+            ("" if fitting.rounds is None else f"{fitting.rounds:5.1f} rounds", "accent"),
             (f"  {fitting.objection}!" if fitting.objection else "", "bad"),
             ("".join(f"  {each}!" for each in fitting.warnings), "warn"),
             (f"  {changes}", "dim"),

@@ -1,5 +1,6 @@
 """The open question, drawn in place."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
@@ -16,8 +17,7 @@ from tracker.ui.lines import Line, flow, paragraphs, plain
 from tracker.ui.widgets.editor import Editor
 from tracker.views.questions import ask, odds_of_option
 
-_STARTS_A_ROLL = "0123456789=nNr+-"
-_LATER_IN_A_ROLL = "oalt., "  # for `roll` and `nat 20`
+_START_OF_A_ROLL = re.compile(r"r|ro|rol|roll|na|(=|n|nat)? ?[+-]?([0-9][0-9.,+ -]*)?", re.IGNORECASE)
 
 
 class _Odds(NamedTuple):
@@ -52,8 +52,8 @@ class Prompt:
             typed = self.editor.text.strip() or "roll"
             self.editor.set("")
             return typed
-        fitting = _STARTS_A_ROLL + _LATER_IN_A_ROLL if self.editor.text else _STARTS_A_ROLL
-        if len(key) == 1 and key not in fitting:
+        typed, caret = self.editor.text, self.editor.caret
+        if len(key) == 1 and not _START_OF_A_ROLL.fullmatch(typed[:caret] + key + typed[caret:]):
             return None
         return "" if self.editor.key(key) else None
 
@@ -62,7 +62,17 @@ class Prompt:
             return [("Enter", "answer" if self.editor.text else "roll for them")]
         best = self._odds_so_far().best
         options = [(option[0], option) for option in self.question.options]
-        return [*options, ("Enter", f"{best}, the better one")] if best else options
+        if not best:
+            return options
+        why = "to save the cost" if self._looks_worse(best) else "the better one"
+        return [*options, ("Enter", f"{best}, {why}")]
+
+    def _looks_worse(self, option: str) -> bool:
+        """As when its owner drops either way, or it costs what is not back by the next day."""
+        prospects = self._odds_so_far().prospects
+        assert isinstance(self.question, Choice)
+        least = min(each.damage for each in prospects.values())
+        return not self.question.attacking and prospects[option].damage > least
 
     def pane(self, width: int, back_key: str) -> Pane:
         if isinstance(self.question, Throw):
@@ -91,7 +101,7 @@ class Prompt:
                 "" if throw.plain else ", or =19 for a total"
             )
         else:
-            how = f"Type the total, or n{dice.most} for what the dice show"
+            how = f"Type the total; or n and what the dice show, as in n{(dice.least + dice.most) // 2}"
         working: Line = ()
         if self.editor.text.strip("=nN+- "):
             try:

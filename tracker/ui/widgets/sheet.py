@@ -36,8 +36,9 @@ def _layouts(block: StatBlock, numbered: bool, width: int, height: int) -> Itera
         printed = head + [row for title, rows in sections.items() if rows for row in (_rule(title, width), *rows)]
         yield _with_text(printed, [_rule("Traits and notes", width), *text] if text else [], height)
         yield _with_text([*conditions, *figures, *abilities, *reactions, *pools, *gear], [*stats, *text], height)
-    brief = [_brief(each, number if numbered else 0, "accent") for number, each in enumerate(block.abilities, 1)]
-    brief += [_brief(each, 0, "party") for each in block.reactions]
+    brief = [_brief(each, number if numbered else 0) for number, each in enumerate(block.abilities, 1)]
+    if block.reactions:
+        brief.append((("Reacts: ", "dim"), (", ".join(each.title for each in block.reactions), "party")))
     rest = _facts([*block.figures, *block.pools, *block.gear, *block.scores, *block.stats], width)
     yield [*flow(brief, width, gap=2), *conditions, *rest, *_paragraphs(block.text, width)]
 
@@ -99,8 +100,8 @@ def _deeds(deeds: Sequence[Deed], numbered: bool, width: int, style: str) -> lis
     return rows
 
 
-def _brief(deed: Deed, number: int, style: str) -> Line:
+def _brief(deed: Deed, number: int) -> Line:
     key = f"{number} " if number else ""
     if deed.obstacle:
         return plain(f"{key}{deed.title} ✗{f' {deed.obstacle}' if len(deed.obstacle) <= _TIGHT_REASON else ''}", "dim")
-    return ((key, "key"), (deed.title, style))
+    return ((key, "key"), (deed.title, "accent"))

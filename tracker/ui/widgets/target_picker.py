@@ -74,7 +74,7 @@ def _in_columns(found: odds.Odds) -> str:
         return f"heals {float(found.mean_healing):.1f}"
     lands = f"{'fails' if isinstance(found.ability.check, Save) else 'hit'} {percent(found.hit):>4}"
     if not found.mean_damage:
-        return lands
+        return f"{lands}   no damage" if found.ability.damage and found.hit else lands
     return f"{lands}   mean {float(found.mean_damage):5.1f}   drops {percent(found.down):>4}"
 
 
@@ -91,8 +91,8 @@ class TargetPicker:
         self._chances: dict[tuple[int, Edge, str], str] = {}
         self._read: tuple[str, tuple[list[Option], Ability, Edge, str]] | None = None
 
-    def _fitting(self) -> list[Option]:
-        wanted = loose(self.editor.text).lstrip()
+    def _fitting(self, text: str | None = None) -> list[Option]:
+        wanted = loose(self.editor.text if text is None else text).lstrip()
 
         def misfit(option: Option) -> int | None:
             name = loose(option.label)
@@ -124,7 +124,9 @@ class TargetPicker:
         fitting, typed = self._fitting(), self.editor.text.strip()
         named = [quote(who.name) for who in self._ticked]
         if typed and not fitting:
-            named.append(typed)
+            for part in typed.split(","):  # in a list too, any word of a name will do
+                alike = self._fitting(part) if part.strip() else []
+                named.append(alike[0].words if len(alike) == 1 else part)
         elif fitting and self.has_choice and (typed or not named):
             named.append(fitting[self._cursor.index].words)
         return self.line_start() + ",".join(named) if named else None
@@ -203,7 +205,7 @@ class TargetPicker:
                     self._chances[key] = "keeps their own sheet" if who.keeps_own_sheet else str(refusal)
 
     def entry(self, width: int) -> Line:
-        tip = "" if self.editor.text else "a name, g1-6, foes, or ↓"
+        tip = "" if self.editor.text else "a name, several with commas between, or ↓"
         return ((" on ", "key"), *self.editor.draw(width - 5), (tip, "dim"))
 
     def hints(self) -> tuple[tuple[str, str], ...]:

@@ -148,9 +148,10 @@ class FightScreen(Screen):
 
     def _prompt_key(self, prompt: Prompt, key: str, action: Action | None) -> None:
         answer = "cancel" if key == "escape" else prompt.answer(key)
+        is_mid_answer = len(key) == 1 and bool(prompt.editor.text) and action is not ACTIONS["undo"]
         if answer:
             self.desk.submit(answer)
-        elif answer is None and action and action.name in _AT_A_PROMPT:
+        elif answer is None and action and action.name in _AT_A_PROMPT and not is_mid_answer:
             act(self.desk, action)
         elif answer is None and key != "backspace":
             raise Refusal("This needs its answer first; Esc drops the action.")
