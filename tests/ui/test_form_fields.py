@@ -242,3 +242,9 @@ def test_long_text_scrolls_to_its_caret(ui):
     screen.burst("+<enter>The Most Dread Lord of the Nine Marshes")
     assert "Nine Marshes" in screen.text()
     assert "The Most Dread" in screen.press("<home>")
+
+
+def test_a_page_that_is_turned_back_to_marks_only_the_current_field(ui):
+    screen = ui("5e")
+    screen.press("+<enter>" + "<tab>" * 10 + "<pagedown><pageup>")
+    assert re.findall(r"│> (\w+)", screen.text()) == ["Name"]

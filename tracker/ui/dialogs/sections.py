@@ -31,7 +31,11 @@ class Section(Widget):
         before, self._marks[control] = self._marks[control], (is_current, fault)
         if before != self._marks[control] and self.is_mounted:
             place = control.virtual_region
-            self.refresh(Region(0, place.y, self.size.width, place.height + control.styles.margin.bottom))
+            rows = Region(0, place.y, self.size.width, place.height + control.styles.margin.bottom)
+            if place:
+                self.refresh(rows)
+            else:  # its page has not been laid out since it was hidden
+                self.refresh()
 
     def _control_at(self, y: int) -> Control | None:
         return next((each for each in reversed(self.controls) if each.virtual_region.y <= y), None)
@@ -48,7 +52,7 @@ class Section(Widget):
         row, column = (place.bottom, place.x) if control.styles.margin.bottom else (place.y, place.right + 1)
         if y == row and column < width:
             remark = clip(f"✗ {fault}" if fault else control.field.about, width - column)
-        label_style = self._stylesheet["key cursor" if is_current else ""]
+        label_style = self._stylesheet["title cursor" if is_current else ""]
         remark_style = self._stylesheet["bad bold" if fault else "dim"]
         left = Strip([Segment(label, label_style)]).adjust_cell_length(column, self.rich_style)
         return Strip([*left, Segment(remark, remark_style)]).adjust_cell_length(width, self.rich_style)
