@@ -119,7 +119,8 @@ def histogram(chances: Mapping[int, Number] | Mapping[int, float], bars: int, wi
     sums: dict[int, float] = dict.fromkeys(range(low, high + 1, step), 0.0)
     for value, chance in chances.items():
         sums[value - (value - low) % step] += float(chance)
-    labels = {start: f"{start}-{min(high, start + step - 1)}" if step > 1 else str(start) for start in sums}
+    ends = {start: min(high, start + step - 1) for start in sums}
+    labels = {start: f"{start}-{end}" if end > start else str(start) for start, end in ends.items()}
     pad, tallest = max(map(len, labels.values())), max(sums.values()) or 1
     shares = {start: percent(1 if chance > 1 - 1e-9 else chance) for start, chance in sums.items()}
     return [
