@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from rich.style import Style
 from rich.text import Text
+from textual._styles_cache import StylesCache
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.events import Key
@@ -93,6 +94,10 @@ class Dialog(Screen[None], Layer):
                 text.stylize(press, start, start + len(label) + len(meaning))
             start += len(label)
         return text
+
+    def on_unmount(self) -> None:
+        """Textual's cache keeps what 1,024 closed widgets painted, and collecting garbage then holds up a key."""
+        StylesCache.get_inner_outer.cache_clear()
 
     def action_press(self, key: str) -> None:
         self.app.post_message(Key(key, key if len(key) == 1 else None))
