@@ -9,6 +9,7 @@ from rules.analysis.odds import Odds
 from rules.errors import listed
 from rules.model.abilities import Save
 from rules.model.encounter import Fight
+from rules.model.tracks import spoken
 from rules.numbers import Number, percent
 
 _LEAST_SHOWN = 0.05  # of what is spent on average
@@ -72,7 +73,7 @@ def price_lines(fight: Fight, tally: Tally) -> list[str]:
 
 
 def _unit(tally: str) -> str:
-    return " ".join(word.upper() if word in ("hp", "ap") else word for word in tally.split("_"))
+    return " ".join(word.upper() if word in ("hp", "ap") else word for word in spoken(tally).split())
 
 
 def not_played(fight: Fight, approach: Approach) -> str:
