@@ -175,8 +175,11 @@ def test_halving_an_attack_leaves_the_counter_attack_whole(fight):
 
 def test_the_late_line_finds_the_last_hit_of_the_round(fight):
     late_line = fight.controller.late_line
-    fight.play(f"{CLAWS}; next; save Ana,Bo,o2 dex 15 damage=4; 2; 2; 2; next")
+    fight.play(f"{CLAWS}; next")
     assert late_line("miss") == "amend 6 miss Ana"
+    fight.play("save Ana,Bo,o2 dex 15 damage=4; 2; 2; 2; next")
+    with pytest.raises(Refusal, match=r"Step 8, .* has no attack that hit; .* type amend 6 miss Ana"):
+        late_line("miss")
     with pytest.raises(Refusal, match="amend 8 half WHO"):
         late_line("half")
     assert late_line("half", [fight.who("Orc 2").id]) == "amend 8 half Orc 2"

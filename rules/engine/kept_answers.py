@@ -12,6 +12,12 @@ _WHO = re.compile(r"(?<= #)[0-9]+(?= )")
 _MODIFIER = re.compile(r" [+-] [0-9]+$")
 
 
+def asked(answer: Answer) -> int:
+    """The id of the one whose answer it is."""
+    found = _WHO.search(answer.question)
+    return int(found[0]) if found else 0
+
+
 def renumbered(answers: Iterable[Answer], ids: Mapping[int, int]) -> list[Answer]:
     """For the same creatures under other ids. The answers of those who are not among them are left out."""
     kept = []
@@ -35,6 +41,10 @@ class KeptAnswers(Table):
         self._otherwise = otherwise
         self._reworded = reworded  # then the bonus helps to tell which roll is meant
         self._place = -1  # of the last one given
+
+    @property
+    def left_over(self) -> list[Answer]:
+        return [answer for answers in self._unused.values() for answer in answers.values()]
 
     def roll(self, throw: Throw) -> Roll:
         old = self._take(throw)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rules.engine.moments import Harm, Outcome, Strike, Verdict
 
@@ -18,11 +18,20 @@ class Ruling:
     attack: int = 0  # which of the action's attack rolls on that target it belongs to; 0 is before any
 
 
+class Blow(NamedTuple):
+    """What a ruling is about, by name."""
+
+    source: str
+    ability: str  # empty for damage that was typed or comes from a condition
+    target: str
+
+
 class Referee:
     """Applies the rulings while an action runs, and notes what else could be ruled on."""
 
     def __init__(self, rulings: Sequence[Ruling] = ()) -> None:
         self.possible: list[Ruling] = []  # in the order in which it happened
+        self.blows: dict[Ruling, Blow] = {}  # for each ruling that had something to apply to
         self._rulings = rulings
         self._attacks: Counter[int] = Counter()  # by target
         self._depth: int | None = None  # of the action itself; what lies deeper is somebody's reaction to it
@@ -31,6 +40,7 @@ class Referee:
         self._attacks[strike.target.id] += 1
         self._note_depth(strike.depth)
         ruling = Ruling("miss", strike.target.id, self._attacks[strike.target.id])
+        self.blows[ruling] = Blow(strike.source.name, strike.ability.name, strike.target.name)
         if strike.outcome and ruling in self._rulings:
             return strike._replace(verdict=Verdict(Outcome.MISS, _AMENDED, certain=True))
         if strike.outcome:
@@ -41,10 +51,13 @@ class Referee:
         """For damage that is not yet settled. What a hit brings with it, such as its poison, counts with that hit."""
         self._note_depth(harm.depth)
         ruling = Ruling("half", harm.target.id, self._attacks[harm.target.id])
+        blow = Blow(harm.source.name, harm.ability.name if harm.ability else "", harm.target.name)
+        self.blows.setdefault(ruling, blow)
         if harm.total and ruling not in self.possible:
             self.possible.append(ruling)
         halvings = self._rulings.count(ruling)
         if harm.depth == self._depth:
+            self.blows.setdefault(Ruling("half"), blow)
             halvings += self._rulings.count(Ruling("half"))
         if not halvings:
             return harm

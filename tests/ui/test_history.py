@@ -31,15 +31,29 @@ def test_it_opens_on_the_last_step_and_shows_the_log_of_the_one_under_the_cursor
     assert "2  add Ana" in under_cursor(screen.text())
 
 
-@pytest.mark.parametrize(("keys", "hp"), [("5d", 16), ("5/", 13), ("5M", 16), ("5b", 14), ("<escape>", 10)])
-def test_a_key_changes_the_fight_and_closes(history, keys, hp):
-    screen = history()
-    screen.burst(keys)
+@pytest.mark.parametrize(("keys", "hp"), [("5d", 16), ("5/", 13), ("5M", 16), ("5b", 14)])
+def test_a_key_changes_the_fight_once_enter_confirms_it(ui, keys, hp):
+    screen = ui("d20", FIGHT)
+    screen.press(f"P{keys}")
+    assert screen.fight["Orc 1"]["hp"] == 10
+    screen.press("<enter>")
     assert (screen.fight["Orc 1"]["hp"], len(screen.shell.screens)) == (hp, 1)
 
 
-@pytest.mark.parametrize(("keys", "line"), [("5<enter>", "amend 5 attack o1"), ("6/", "amend 6 half ")])
-def test_what_needs_more_words_is_left_on_the_command_line(history, keys, line):
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [('damage "Orc 1","Ana" 2', "damage Orc 1,Ana 2"), ('rename "Ana" "hp=3"', 'rename Ana "hp=3"')],
+)
+def test_a_line_is_offered_with_only_the_quotes_that_it_needs(history, typed, offered):
+    screen = history(typed)
+    screen.press("<enter>")
+    assert screen.opened == [f"amend 8 {offered}"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "line"), [("5<enter>", "amend 5 attack o1"), ("6/", "amend 6 half "), ("5a", "amend 5 ask ")]
+)
+def test_the_line_is_left_on_the_command_line(history, keys, line):
     screen = history()
     screen.burst(keys)
     assert (screen.opened, screen.fight["Orc 1"]["hp"], len(screen.shell.screens)) == ([line], 10, 1)

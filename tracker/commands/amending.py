@@ -16,9 +16,9 @@ from tracker.record.steps import Order
 
 # The session itself carries these out.
 AMEND = Command(
-    "amend [N] LINE|drop|half [WHO]|miss [WHO]",
+    "amend [N] LINE|drop|half [WHO]|miss [WHO]|ask [WHO] [realign]",
     "Change step N of the log, or the last, and play on as if it had been so",
-    slots=(Text("line", "a line, drop, half or miss"),),
+    slots=(Text("line", "a line, drop, half, miss or ask"),),
     uses_files=True,  # the line inside it may
 )
 BACK = Command("back N", "Undo all that came after step N of the log", slots=(Count(optional=False),))

@@ -1,32 +1,30 @@
-"""What an `amend` line asks for, what it would change, and the line for a reaction that is called late."""
+"""What an `amend` line asks for, and what it would change."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 
-from rules.engine.answers import rehearsal_table
-from rules.engine.kept_answers import KeptAnswers
+from rules.engine.kept_answers import asked
 from rules.engine.play import Table
-from rules.engine.rulings import Late, Referee, Ruling
-from rules.errors import Refusal, listed, quoted
+from rules.engine.rulings import Late
+from rules.errors import Refusal, listed
 from rules.model.encounter import Fight
-from rules.numbers import parse_whole
-from rules.text import counted
 from tracker.commands.table import commands
-from tracker.fight.carrying_out import carry_out, order_of
+from tracker.fight import late_rulings
+from tracker.fight.carrying_out import order_of
 from tracker.fight.replay import Amendment, Replay, step_to_amend
-from tracker.language.amending import AmendLine
+from tracker.language.amending import AmendLine, without_realign
 from tracker.language.lookup import Scope
 from tracker.language.parser import parse
 from tracker.language.words import Word, quote, split
 from tracker.record.history import History
 from tracker.record.ledger import Ledger
-from tracker.record.steps import LogLine, Order, Step
-from tracker.views.differences import what_changes
+from tracker.record.steps import Order, Step
+from tracker.views.differences import ruled, what_changes
+from tracker.views.lines_of_play import cited
 from tracker.views.questions import ask
 
-_LACKS = {"miss": "attack that hit", "half": "damage"}
-_MOST_LOOKED_BACK = 200  # steps
+_MOST_UNQUOTED = 20  # words of a line, as each costs a reading of it
 
 
 def step_number(history: History, typed: int) -> int:
@@ -39,57 +37,75 @@ def step_number(history: History, typed: int) -> int:
 
 
 def read_amendment(ledger: Ledger, scope: Scope, typed: AmendLine) -> Amendment:
-    number = step_number(ledger.history, typed.number)
+    inner, realign = without_realign(typed.inner)
+    amendment = _read(ledger, scope, step_number(ledger.history, typed.number), inner)
+    return replace(amendment, typed=inner.strip(), realign=realign)
+
+
+def _read(ledger: Ledger, scope: Scope, number: int, inner: str) -> Amendment:
     step, order = step_to_amend(ledger, number)
-    if not (words := split(typed.inner)):
-        raise Refusal(f"Step {number} is {quoted(step.line)}; add a line for its place, or drop, half or miss.")
+    if not (words := split(inner)):
+        raise Refusal(f"Step {number} is {cited(step.line)}; add a line for its place, or drop, half, miss or ask.")
     first, *rest = words
     if first.keyword == "drop":
         if rest:
             raise Refusal(f"drop takes nothing more, and the step's number goes before it: amend {number} drop.")
-        return Amendment(number)
+        return Amendment(number, does=f"{cited(step.line)} is taken out")
     # On the screen, a line that names nobody is for those whom the step was for: the cursor has moved on since.
     selection = scope.selection and (order.args.get("who") or scope.selection)
     then = Scope(ledger.before_step(number).fight, scope.library, scope.folder, selection)
-    if first.keyword in _LACKS:
-        rulings = _rulings(then, number, step, order, "miss" if first.keyword == "miss" else "half", rest)
-        return Amendment(number, step.line, replace(order, rulings=(*order.rulings, *rulings)))
-    parsed = parse(then, commands(then.fight.game), typed.inner)
+    if first.keyword == "ask":
+        return _asking_anew(then, number, step, order, rest)
+    if first.keyword in late_rulings.LACKS:
+        kind: Late = "miss" if first.keyword == "miss" else "half"
+        rulings, does = late_rulings.read_rulings(then, number, step, order, kind, rest)
+        order = replace(order, rulings=(*order.rulings, *rulings))
+        return Amendment(number, step.line, order, does, late_rulings.reminder(then.fight, number, step, rulings))
+    parsed = parse(then, commands(then.fight.game), inner)
     command = parsed.command
     if not command.run or (command.tell and command.tell(then, parsed.args) is not None):
-        raise Refusal(f"{quoted(parsed.line)} makes no step; type a line that changes the fight, or drop.")
-    return Amendment(number, parsed.line, order_of(then, parsed))
+        raise Refusal(f"{cited(parsed.line)} makes no step; type a line that changes the fight, or drop.")
+    return Amendment(number, parsed.line, replace(order_of(then, parsed), rulings=order.rulings), inherits=True)
 
 
-def _rulings(then: Scope, number: int, step: Step, order: Order, kind: Late, words: Sequence[Word]) -> list[Ruling]:
-    """A reaction meets one hit, which is the last unless `hit=` counts to another. Only a bare `half` is for all."""
-    referee = Referee(order.rulings)
-    carry_out(then.fight, order, KeptAnswers(step.answers, rehearsal_table()), referee)
-    possible = [each for each in referee.possible if each.kind == kind]
-    if not possible:
-        raise Refusal(f"Step {number}, {quoted(step.line)}, has no {_LACKS[kind]}; give another step's number.")
-    which = parse_whole(words[-1].text) if words and words[-1].key.lower() == "hit" else None
-    names = words if which is None else words[:-1]
-    if not names:
-        return [Ruling("half") if kind == "half" and which is None else _pick(possible, order, which)]
-    named = then.who(names)[0]
-    theirs = [found for who in named if (found := [each for each in possible if each.target == who.id])]
-    if not theirs:
-        victims = (who.name for who in then.combatants(each.target or 0 for each in possible))
-        raise Refusal(f"Step {number} has no {_LACKS[kind]} there; name {listed(victims)}.")
-    return [_pick(each, order, which) for each in theirs]
+def _asking_anew(then: Scope, number: int, step: Step, order: Order, names: Sequence[Word]) -> Amendment:
+    """The new answers take the place of what was ruled for those who give them."""
+    choosers = {asked(answer) for answer in step.answers if answer.option and answer.by_person}
+    meant = {who.id for who in then.who(names)[0]} if names else choosers
+    ended = [each for each in order.rulings if not meant or each.target in meant or not (each.target or names)]
+    if not (meant & choosers or ended):
+        others = listed(who.name for who in then.combatants(choosers))
+        advice = f" of theirs; name {others}" if others else "; to change its outcome, use half, miss or a new line"
+        raise Refusal(f"Step {number}, {cited(step.line)}, has no choice{advice}.")
+    does = ruled(ended, late_rulings.refereed(then.fight, step, order).blows, "ended")
+    order = replace(order, rulings=tuple(each for each in order.rulings if each not in ended))
+    return Amendment(number, step.line, order, does, asks=tuple(sorted(meant & choosers)))
 
 
-def _pick(possible: Sequence[Ruling], order: Order, which: int | None) -> Ruling:
-    if which is None:
-        return next((each for each in reversed(possible) if each not in order.rulings), possible[-1])
-    if not 1 <= which <= len(possible):
-        raise Refusal(f"There is no hit {which}: that step has {counted(len(possible), 'hit')} to choose from.")
-    return possible[which - 1]
+def line_to_offer(ledger: Ledger, scope: Scope, number: int) -> str:
+    """The step's line for the GM to edit, without the quotes that it means the same without."""
+    step, order = step_to_amend(ledger, number)
+    if '"' not in (line := step.line):
+        return line
+    then = Scope(ledger.before_step(number).fight, scope.library, scope.folder, order.args.get("who"))
+
+    def meaning(text: str) -> object:
+        with suppress(Refusal):
+            parsed = parse(then, commands(then.fight.game), text)
+            return parsed.command.name, parsed.args, parsed.force, without_realign(text)[1]
+        return None
+
+    if meant := meaning(line):
+        for word in [each for each in split(line) if each.quoted][::-1][:_MOST_UNQUOTED]:
+            plain = line[: word.start] + line[word.start :].replace(quote(word.text), word.text, 1)
+            if meaning(plain) == meant:
+                line = plain
+    return line
 
 
 def summary(before: Fight, replay: Replay) -> str:
-    return what_changes(before, replay.ledger.fight, replay.ids)
+    changes = what_changes(before, replay.ledger.fight, replay.ids)
+    return " · ".join(filter(None, [replay.amendment.does, *replay.notes(), changes, replay.amendment.advice]))
 
 
 def preview(ledger: Ledger, scope: Scope, typed: AmendLine, is_wanted: Callable[[], bool]) -> str:
@@ -104,38 +120,3 @@ def preview(ledger: Ledger, scope: Scope, typed: AmendLine, is_wanted: Callable[
     except Refusal as refusal:
         return str(refusal)
     return f"Step {replay.amendment.number}: {summary(ledger.fight, replay)}"
-
-
-def late_line(ledger: Ledger, kind: Late, selection: Sequence[int] | None) -> str:
-    """For the last hit or damage of about the last round."""
-    turns_left = len(ledger.fight.combatants)
-    for number, step in islice(ledger.history.numbered_newest_first(), _MOST_LOOKED_BACK):
-        victims = victims_of(step.log, kind)
-        if victims and number:
-            return f"amend {number} {kind} {_whose(ledger, number, kind, victims, selection)}"
-        turns_left -= sum(line.kind == "turn" for line in step.log)
-        if turns_left < 0:
-            break
-    raise Refusal(f"The last round has no {_LACKS[kind]}; for an earlier step, type amend N {kind}.")
-
-
-def victims_of(log: Sequence[LogLine], kind: Late) -> list[int]:
-    """One for each hit, or for each time that damage got through."""
-    if kind == "half":
-        return [line.about[0] for line in log if line.kind == "damage" and line.amount and line.about]
-    return [line.about[1] for line in log if line.kind == "hit" and len(line.about) == 2]  # a failed save names one
-
-
-def _whose(ledger: Ledger, number: int, kind: Late, victims: list[int], selection: Sequence[int] | None) -> str:
-    """Of several victims, it is the selected one who reacts, or else the only one of the party."""
-    step_to_amend(ledger, number)
-    then = ledger.before_step(number).fight
-    hurt = [who for who in then.combatants if who.id in victims]
-    # The cursor rests on whoever has the turn, so there it says nothing.
-    selected = [who for who in hurt if who.id in (selection or ()) and who.id != then.active]
-    party = [who for who in hurt if who.side == "party"]
-    meant = selected or (party if len(party) == 1 else hurt if len(hurt) == 1 else [])
-    if not meant:
-        names = listed((who.name for who in hurt), "and", 4)
-        raise Refusal(f"Step {number} hit {names}; select the one who reacts, or type amend {number} {kind} WHO.")
-    return ",".join(who.name if who.name.replace(" ", "").isalnum() else quote(who.name) for who in meant)

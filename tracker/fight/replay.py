@@ -1,22 +1,27 @@
 """Playing the steps from an amended one onward again, beside the fight and without touching it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rules.combat.naming import split_number
 from rules.engine import kept_answers
-from rules.engine.answers import Answer, RecordedTable
+from rules.engine.answers import Answer, RecordedTable, rehearsal_table
 from rules.engine.kept_answers import KeptAnswers
 from rules.engine.play import Question, Table
-from rules.errors import Refusal, quoted
+from rules.engine.rulings import Referee
+from rules.errors import Refusal, listed, quoted
 from rules.model.encounter import Fight
 from rules.text import fold, printable
 from tracker.commands import amending
 from tracker.commands.table import commands
+from tracker.fight import old_turns
 from tracker.fight.carrying_out import carry_out
+from tracker.language.amending import REALIGN
 from tracker.record.ledger import Ledger
 from tracker.record.steps import LogLine, Order, Step, Unfinished
+from tracker.views.differences import ruled
+from tracker.views.lines_of_play import cited
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,19 @@ class Amendment:
     number: int
     line: str = ""
     order: Order | None = None  # None to drop the step
+    does: str = ""  # in words, where the line does not say
+    advice: str = ""
+    inherits: bool = False  # the order's rulings were made for the line that it replaces
+    asks: tuple[int, ...] = ()  # those who answer their choices anew
+    typed: str = ""  # after the number
+    realign: bool = False  # turns are taken out or put in, so that the later steps stay in theirs
+
+
+class _Cause(NamedTuple):
+    """Why the turns are no longer those in which the steps were played."""
+
+    text: str
+    remedy: str = ""  # what realigning would do, if it can help
 
 
 class Stop(NamedTuple):
@@ -65,10 +83,28 @@ class Replay:
         self._names = {who.id: who.name for who in self.ledger.fight.combatants}  # by old id
         self._orphans = replaced.effects
         self._redefines_gear = "gear" in (replaced.verb, amendment.order and amendment.order.verb)
+        self._turn = old_turns.Turn(self.ledger.fight.round, self.ledger.fight.active or 0)  # of the step to come
+        self._moves_the_turn = False  # whether that is the very point of the amendment
+        self._cause: _Cause | None = None
+        self._left_over: list[Answer] = []  # by the last step, for an empty turn's `next`
+        self._taken_out: dict[str, list[int]] = {}  # by whose steps they were
+        self._empty_turns: list[str] = []
+        self._rulings_note = ""
 
     @property
     def finished(self) -> bool:
-        return self._number > self._last
+        return self._number > self._last and not self._needs_empty_turn()
+
+    def notes(self) -> Iterator[str]:
+        """What else it has done, once it is finished."""
+        yield self._rulings_note
+        for name, numbers in self._taken_out.items():
+            steps = f"step{'s' * (len(numbers) > 1)} {listed(map(str, numbers), 'and', 6)}"
+            yield f"took out {name}'s {steps}"
+        if self._empty_turns:
+            yield f"an empty turn for {listed(dict.fromkeys(self._empty_turns), 'and', 4)}"
+        if self._cause and self._cause.remedy and self._slip() and not self.amendment.realign:
+            yield f"the turns have shifted ({REALIGN} at the line's end would keep them)"
 
     def goes_on_with(self, answers: tuple[Answer, ...]) -> bool:
         """Not once an answer in an earlier step has been taken back."""
@@ -90,22 +126,93 @@ class Replay:
 
     def advance(self, table: Table) -> Stop | None:
         """Plays one step, unless it stops. The table is for its new questions."""
+        if self._needs_empty_turn():
+            return self._pass_empty_turn(table)
         old, order = step_to_amend(self._original, self._number)
         self._names |= _arrivals(old)
-        if self._number != self.amendment.number:
-            try:
-                stop = self._play(old, old.line, self._fitted(order), table)
-            except Refusal as refusal:
-                reason = str(refusal).rpartition("; ")[0] or str(refusal).rstrip(".")  # its advice is for a new line
-                raise Refusal(
-                    f"Step {self._number}, {quoted(old.line)}, could not follow: {reason}; amend or drop that first."
-                ) from None
-        elif self.amendment.order:
-            stop = self._play(old, self.amendment.line, self.amendment.order, table)
-        else:
-            stop = None
+        stop = (
+            self._replace(old, order, table)
+            if self._number == self.amendment.number
+            else self._follow(old, order, table)
+        )
         if stop is None:
-            self._number += 1
+            self._number, self._turn = self._number + 1, self._turn.after(old)
+            self._cause = (self._cause or self._find_cause(slip)) if (slip := self._slip()) else None
+        return stop
+
+    def _replace(self, old: Step, order: Order, table: Table) -> Stop | None:
+        amendment, before = self.amendment, self.ledger.fight
+        is_another = amendment.order is None or amendment.order.verb != order.verb
+        self._moves_the_turn = is_another and self._turn.after(old) != self._turn
+        if amendment.order is None:
+            return None
+        answers = [each for each in old.answers if not (each.option and kept_answers.asked(each) in amendment.asks)]
+        referee = Referee(amendment.order.rulings) if amendment.inherits and order.rulings else None
+        stop = self._play(replace(old, answers=tuple(answers)), amendment.line, amendment.order, table, referee)
+        if referee and not stop:
+            earlier = Referee(order.rulings)
+            carry_out(before, order, KeptAnswers(old.answers, rehearsal_table()), earlier)
+            lost = [each for each in order.rulings if each not in referee.blows]
+            said = ruled(order.rulings, referee.blows, "still"), ruled(lost, earlier.blows, "ended")
+            self._rulings_note = " · ".join(filter(None, said))
+        return stop
+
+    def _follow(self, old: Step, order: Order, table: Table) -> Stop | None:
+        """A later step, which is never played by another than the one who made it."""
+        fight, turn, slip = self.ledger.fight, self._turn, self._slip()
+        is_own = old_turns.is_made_by(turn.who, order)
+        if slip == "lost" and self.amendment.realign and (is_own or order.verb == "next"):
+            return self._take_out()
+        is_anothers_turn = turn.who and fight.active and fight.active != self.ids.get(turn.who)
+        if self._cause and ((slip == "lost" and is_own) or (is_anothers_turn and old_turns.falls_to_the_active(order))):
+            raise self._cannot_follow(old, self._cause, "first amend that step to say by whom, or drop it")
+        if order.verb == "next":
+            history = self._original.history
+            later = old_turns.answers_past_lost_turns(turn.after(old), history, self._number + 1, fight, self.ids)
+            old = replace(old, answers=(*old.answers, *later))
+        try:
+            return self._play(old, old.line, self._fitted(order), table)
+        except Refusal as refusal:
+            reason = str(refusal).rpartition("; ")[0] or str(refusal).rstrip(".")  # its advice is for a new line
+            active = fight.find(fight.active)
+            has_fallen = not slip and is_own and order.verb != "damage" and active and active.down  # but has turns
+            if has_fallen and self.amendment.realign:
+                return self._take_out()
+            cause = _Cause(reason, "take out what it did" if has_fallen else "")
+            raise self._cannot_follow(old, cause, "amend or drop that first") from None
+
+    def _cannot_follow(self, old: Step, cause: _Cause, advice: str) -> Refusal:
+        if cause.remedy and not self.amendment.realign:
+            advice = f"to {cause.remedy}, type amend {self.amendment.number} {self.amendment.typed} {REALIGN}"
+        return Refusal(f"Step {self._number}, {cited(old.line)}, could not follow: {cause.text}; {advice}.")
+
+    def _slip(self) -> old_turns.Slip | None:
+        return old_turns.slip(self._turn, self.ledger.fight, self.ids)
+
+    def _find_cause(self, slip: old_turns.Slip) -> _Cause:
+        fight, first, name = self.ledger.fight, self._number, self._names.get(self._turn.who, "nobody")
+        active = who.name if (who := fight.find(fight.active)) else "nobody"
+        if slip == "lost":
+            state = "down" if (who := fight.find(self.ids.get(self._turn.who))) and who.down else "out of the fight"
+            last = old_turns.last_step_of(self._turn, self._original.history, first)
+            steps = f"steps {first} to {last}" if last > first else f"step {first}"
+            return _Cause(f"{name} would be {state} by then, and took its turn in {steps}", "take that turn out")
+        if slip == "gained" and not self._moves_the_turn:
+            return _Cause(f"{active} would now have a turn before step {first}", "leave that turn empty")
+        return _Cause(f"at step {first} it would be {active}'s turn, not {name}'s")
+
+    def _take_out(self) -> Stop | None:
+        self._taken_out.setdefault(self._names.get(self._turn.who, "someone"), []).append(self._number)
+        return None
+
+    def _needs_empty_turn(self) -> bool:
+        return self.amendment.realign and self._slip() == "gained"
+
+    def _pass_empty_turn(self, table: Table) -> Stop | None:
+        fight = self.ledger.fight
+        if not (stop := self._record("next", Order("next"), KeptAnswers(self._left_over, table))):
+            self._empty_turns += [who.name for who in fight.combatants if who.id == fight.active]
+            self._cause = self._find_cause(slip) if (slip := self._slip()) else None
         return stop
 
     def _fitted(self, order: Order) -> Order:
@@ -122,19 +229,28 @@ class Replay:
     def _missing(self, old_id: int) -> Refusal:
         return Refusal(f"{self._names.get(old_id, 'someone in it')} would not be in the fight.")
 
-    def _play(self, old: Step, line: str, order: Order, otherwise: Table) -> Stop | None:
+    def _play(
+        self, old: Step, line: str, order: Order, otherwise: Table, referee: Referee | None = None
+    ) -> Stop | None:
         fight, arrivals = self.ledger.fight, _arrivals(old)
         # Those whom the step adds are asked for their HP and initiative before it is known who is who.
         expected = {old_id: fight.serial + index for index, old_id in enumerate(arrivals, 1)}
         answers = kept_answers.renumbered(old.answers, self.ids | expected)
         table = KeptAnswers(answers, otherwise, reworded=line != old.line)
-        played = carry_out(fight, order, table)
+        if not (stop := self._record(line, order, table, referee)):
+            self.ids |= _same_creatures(arrivals, _arrivals(self.steps[-1]))
+        return stop
+
+    def _record(self, line: str, order: Order, table: KeptAnswers, referee: Referee | None = None) -> Stop | None:
+        """With a referee, the step keeps only the rulings that had something to apply to."""
+        played = carry_out(self.ledger.fight, order, table, referee)
         if played.question:
-            heading = LogLine("warning", f"Step {self._number}, {quoted(line)}, needs a new answer")
+            heading = LogLine("warning", f"Step {min(self._number, self._last)}, {cited(line)}, needs a new answer")
             return Stop(played.question, played.fight, (heading, *played.log))
-        step = self.ledger.advance(Unfinished(line, order, tuple(table.answers)), played.fight, played.log)
-        self.steps.append(step)
-        self.ids |= _same_creatures(arrivals, _arrivals(step))
+        if referee:
+            order = replace(order, rulings=tuple(each for each in order.rulings if each in referee.blows))
+        self.steps.append(self.ledger.advance(Unfinished(line, order, tuple(table.answers)), played.fight, played.log))
+        self._left_over = table.left_over
         return None
 
 

@@ -16,7 +16,7 @@ from rules.model.encounter import Fight
 from rules.text import clean, counted, printable
 from tracker.commands import outside
 from tracker.commands.table import commands
-from tracker.fight import amending
+from tracker.fight import amending, late_rulings
 from tracker.fight.carrying_out import Played, carry_out, order_of
 from tracker.fight.replay import Amendment, Replay, Stop, step_to_amend
 from tracker.language import replies
@@ -31,7 +31,7 @@ from tracker.record.steps import LogLine, Order, Unfinished
 from tracker.storage.fights import Saved
 from tracker.storage.folder import Folder
 from tracker.storage.library import Library
-from tracker.views.lines_of_play import describe_other_lines
+from tracker.views.lines_of_play import describe_other_lines, describe_step, describe_undo
 from tracker.views.questions import ask
 
 if TYPE_CHECKING:
@@ -137,10 +137,10 @@ class Session:
         if command.name == "cancel":
             raise Refusal("Nothing is being asked; to take back the last action, type undo.")
         if command.name == "undo":
-            return Reply(f"Undid: {self.ledger.undo().line}", logged=False)
+            return Reply(describe_undo(self.ledger.undo(), self.fight), logged=False)
         count = parsed.args["count"] or 1
         redid = "Redid" if count == 1 else f"Redid {count} steps, up to"
-        return Reply(f"{redid}: {self.ledger.redo(count).line}", logged=False)
+        return Reply(f"{redid}: {describe_step(self.ledger.redo(count))}", logged=False)
 
     def add_pasted(self, contents: "Contents") -> Reply:
         """As an import, so that the step holds the sheets and never reads the text again."""
@@ -173,7 +173,7 @@ class Session:
         if number > len(ends):
             raise Refusal(f"There is no line of play {number}; undone alone lists them.")
         self.ledger.switch_to(ends[number - 1])
-        last = history.readable(history.last).line
+        last = describe_step(history.readable(history.last))
         return Reply(f"Brought back the play up to: {last}. The play that you left is kept too.", logged=False)
 
     def preview(self, line: str, selection: Sequence[int] | None = None) -> Preview:
@@ -237,7 +237,7 @@ class Session:
         """The line that amends the latest hit or damage. Where it had several victims, the selection says whose."""
         if self.pending:
             raise Refusal("This needs its answer first; Esc drops the action.")
-        return amending.late_line(self.ledger, kind, selection)
+        return late_rulings.late_line(self.ledger, kind, selection)
 
     def _preview_amendment(self, typed: AmendLine, selection: Sequence[int] | None) -> Preview:
         number = amending.step_number(self.ledger.history, typed.number)

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tracker.language.lookup import Scope
+from tracker.language.words import split
 
 SPECIAL_WORDS = {
     "drop": "Take the step out",
     "half": "Halve its damage, or the last hit on WHO",
     "miss": "Make its last hit miss, or the last on WHO",
+    "ask": "Answer its choices anew, or only those of WHO",
 }
+REALIGN = "realign"
 _AMEND = re.compile(r"\s*amend(?:\s+(?P<number>[+\-−]?[0-9]{1,9})(?!\S))?(?:\s+|$)", re.IGNORECASE)
 
 
@@ -26,6 +29,12 @@ def read_amend(line: str) -> AmendLine | None:
     if not (match := _AMEND.match(line)):
         return None
     return AmendLine(int((match["number"] or "-1").replace("−", "-")), line[match.end() :], match.end())
+
+
+def without_realign(inner: str) -> tuple[str, bool]:
+    """And whether it ended in that word. `force` would not do, as the line inside may need that for itself."""
+    words = split(inner)
+    return (inner[: words[-1].start], True) if words and words[-1].keyword == REALIGN else (inner, False)
 
 
 @dataclass(kw_only=True)

@@ -1,12 +1,33 @@
 """How a fight differs from what it was, in a few words, for an amendment."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
 
 from rules.combat import conditions
+from rules.engine.rulings import Blow, Ruling
+from rules.errors import listed
 from rules.model import figures, levels
+from rules.model.abilities import LONE_SAVE
 from rules.model.encounter import Combatant, Fight
 
 _MOST = 8
+_RULED = {
+    "now": {"miss": "now misses", "half": "is now halved"},
+    "still": {"miss": "still misses", "half": "is still halved"},
+    "ended": {"miss": "is no longer ruled a miss", "half": "is no longer halved"},
+}
+
+
+def ruled(rulings: Iterable[Ruling], blows: Mapping[Ruling, Blow], how: Literal["now", "still", "ended"]) -> str:
+    """`Dragon's Claw on Borin now misses`."""
+    said = (f"{_blow(each, blows[each])} {_RULED[how][each.kind]}" for each in rulings if each in blows)
+    return listed(dict.fromkeys(said), "and", 3)
+
+
+def _blow(ruling: Ruling, blow: Blow) -> str:
+    if blow.ability in ("", LONE_SAVE):
+        return f"the damage to {blow.target}" if ruling.target else "all of its damage"
+    return f"{blow.source}'s {blow.ability}" + (f" on {blow.target}" if ruling.target else "")
 
 
 def what_changes(before: Fight, after: Fight, ids: Mapping[int, int]) -> str:

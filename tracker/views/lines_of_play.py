@@ -1,11 +1,32 @@
-"""The lines of play that were undone and played over, as a list to choose from."""
+"""Steps in a few words, and the lines of play that were undone and played over, as a list to choose from."""
 
+from rules.errors import quoted
+from rules.model.encounter import Fight
 from rules.text import counted
 from tracker.record.history import History
+from tracker.record.steps import Step
 
 _MOST_LINES = 100
 _MOST_STEPS = 3  # shown of each
 _LONGEST_STEP = 40
+
+
+def cited(line: str) -> str:
+    """For a message, where the line's own quotes would double those around it."""
+    return quoted(line.replace('"', ""))
+
+
+def describe_step(step: Step, longest: int | None = None) -> str:
+    """With the turn that it began, since one `next` reads like another."""
+    turns = [line.text for line in step.log if line.kind == "turn"]
+    return step.line[:longest] + (f" ({turns[-1]})" if turns else "")
+
+
+def describe_undo(step: Step, fight: Fight) -> str:
+    """`fight` is as the undo has left it."""
+    active = fight.find(fight.active)
+    passed_on = any(line.kind == "turn" for line in step.log)
+    return f"Undid: {describe_step(step)}" + (f"; it is {active.name}'s turn again" if active and passed_on else "")
 
 
 def describe_other_lines(history: History) -> str:
@@ -19,7 +40,7 @@ def describe_other_lines(history: History) -> str:
 
 def describe_line(history: History, last: int) -> str:
     shared, steps = history.branch(last)
-    typed = [history.readable(each).line[:_LONGEST_STEP] for each in steps[:_MOST_STEPS]]
+    typed = [describe_step(history.readable(each), _LONGEST_STEP) for each in steps[:_MOST_STEPS]]
     if len(steps) > _MOST_STEPS:
         typed.append("…")
     return f"{counted(len(steps), 'step')} after step {history.count_at(shared)}: {'; '.join(typed)}"

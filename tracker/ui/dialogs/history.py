@@ -1,4 +1,4 @@
-"""The steps of a fight, to amend one or go back to it, and the play that was undone. Each key only submits a line."""
+"""The steps of a fight, to amend one or go back to it, and the play that was undone. A key only hands over a line."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -16,8 +16,9 @@ from textual.widget import Widget
 from rules.engine.rulings import Late
 from rules.errors import Refusal
 from rules.text import counted
-from tracker.fight.amending import victims_of
+from tracker.fight.amending import line_to_offer
 from tracker.fight.controller import Controller
+from tracker.fight.late_rulings import victims_of
 from tracker.fight.replay import step_to_amend
 from tracker.ui import lines
 from tracker.ui.dialogs.base import Dialog, Hints
@@ -29,7 +30,15 @@ from tracker.views.history_rows import HistoryRows
 _LONGEST_SHOWN = 300  # characters of a row; no screen is wider
 _LOG_STYLES = {"round": "title", "turn": "bold", "damage": "bad", "down": "bad bold", "heal": "good"}
 _HINTS: dict[str, Hints] = {
-    "step": (("Enter", "amend"), ("d", "drop"), ("/", "halve"), ("M", "miss"), ("b", "back to here"), ("0-9", "find")),
+    "step": (
+        ("Enter", "amend"),
+        ("d", "drop"),
+        ("/", "halve"),
+        ("M", "miss"),
+        ("a", "ask"),
+        ("b", "back"),
+        ("0-9", "find"),
+    ),
     "undone": (("Enter", "redo up to here"),),
     "line": (("Enter", "bring this play back"),),
 }
@@ -129,6 +138,7 @@ class HistoryDialog(Dialog):
         Binding("d", "drop"),
         Binding("slash,h", "late('half')"),
         Binding("M,m", "late('miss')"),
+        Binding("a", "ask"),
         Binding("b", "go_back"),
         Binding("space", "read"),
     ]
@@ -187,29 +197,30 @@ class HistoryDialog(Dialog):
     def action_choose(self) -> None:
         if self._steps.cursor < self._rows.steps or not len(self._rows):
             number = self._amendable()
-            self._close_with(self._open_line, f"amend {number} {self._rows[number - 1].text}")
+            line = line_to_offer(self._controller.ledger, self._controller.scope(), number)
+            self._close_with(self._open_line, f"amend {number} {line}")
         else:
             row = self._rows[self._steps.cursor]
             self._close_with(self._submit, f"{'redo' if row.kind == 'undone' else 'undone'} {row.number}")
 
+    # Each of these leaves its line open, so that the GM sees the preview, may add to it, and confirms with Enter.
+
     def action_drop(self) -> None:
-        self._close_with(self._submit, f"amend {self._amendable()} drop")
+        self._close_with(self._open_line, f"amend {self._amendable()} drop ")
 
     def action_late(self, kind: Late) -> None:
-        """With several hits, the line is left open for the GM to say whose."""
         number = self._amendable()
-        hits = len(victims_of(self._rows.log(number - 1), kind))
-        if not hits:
+        if not victims_of(self._rows.log(number - 1), kind):
             raise Refusal(f"Step {number} has no {'damage' if kind == 'half' else 'attack that hit'}; pick another.")
-        if hits == 1:
-            self._close_with(self._submit, f"amend {number} {kind}")
-        else:
-            self._close_with(self._open_line, f"amend {number} {kind} ")
+        self._close_with(self._open_line, f"amend {number} {kind} ")
+
+    def action_ask(self) -> None:
+        self._close_with(self._open_line, f"amend {self._amendable()} ask ")
 
     def action_go_back(self) -> None:
         if (number := self._step_number()) == self._rows.steps:
             raise Refusal("The fight is at that step; pick an earlier one.")
-        self._close_with(self._submit, f"back {number}")
+        self._close_with(self._open_line, f"back {number}")
 
     def _step_number(self) -> int:
         if self._steps.cursor >= self._rows.steps:

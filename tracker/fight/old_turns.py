@@ -1,0 +1,75 @@
+"""Whose turn each step was played in, and how an amended fight has come out of step with that."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from rules.combat.turns import takes_turns
+from rules.engine.answers import Answer
+from rules.model.encounter import Fight
+from tracker.record.history import History
+from tracker.record.steps import Order, Step
+
+_USES = ("attack", "use", "save")
+
+
+class Turn(NamedTuple):
+    round: int
+    who: int  # by the old id; 0 for nobody
+
+    def after(self, step: Step) -> "Turn":
+        state = {path[1]: new or 0 for path, _, new in step.changes if path[0] == "state" and len(path) == 2}
+        return Turn(state.get("round", self.round), state.get("active", self.who))
+
+
+# A turn that no longer happens, one that did not happen before, or the same turns in another order.
+Slip = Literal["lost", "gained", "reordered"]
+
+
+def slip(turn: Turn, fight: Fight, ids: Mapping[int, int]) -> Slip | None:
+    """None if the fight is in that turn."""
+    who = fight.find(ids.get(turn.who))
+    if (fight.round, fight.active) == (turn.round, who and who.id) and bool(who) == bool(turn.who):
+        return None
+    if not (turn.who and fight.round):
+        return "reordered"
+    if who is None:
+        return "lost"
+    if fight.active and fight.round <= turn.round and who.acted < turn.round:
+        return "gained" if not who.benched else "lost"
+    return "reordered" if takes_turns(fight, who) else "lost"
+
+
+def falls_to_the_active(order: Order) -> bool:
+    """Whether it would be another's doing in another's turn."""
+    if order.verb == "save":
+        return order.args.get("by") is None
+    return order.verb == "delay" or (order.verb in _USES and not order.args.get("by"))
+
+
+def is_made_by(who: int, order: Order) -> bool:
+    """For a step in that one's turn. Damage that is typed then is taken to be theirs."""
+    if order.verb in _USES and list(order.args.get("by") or ()) == [who]:
+        return True
+    return order.verb == "damage" or falls_to_the_active(order)
+
+
+def _onward(history: History, number: int) -> Iterator[tuple[int, Step]]:
+    return ((each, history.readable(history.serial_of(each))) for each in range(number, history.count + 1))
+
+
+def last_step_of(turn: Turn, history: History, number: int) -> int:
+    """`number` is one of its steps."""
+    return next((each for each, step in _onward(history, number) if turn.after(step) != turn), history.count)
+
+
+def answers_past_lost_turns(
+    turn: Turn, history: History, number: int, fight: Fight, ids: Mapping[int, int]
+) -> Iterator[Answer]:
+    """A `next` that now passes over the fallen begins a later turn, whose rolls the `next` before that one holds."""
+    for _, step in _onward(history, number):
+        who = fight.find(ids.get(turn.who))
+        if not turn.who or (who and takes_turns(fight, who)):
+            return
+        if step.order and step.order.verb == "next":
+            yield from step.answers
+        turn = turn.after(step)
