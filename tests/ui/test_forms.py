@@ -117,3 +117,9 @@ def test_a_ready_made_sheet_is_listed_and_an_edit_keeps_the_gms_own_version(ui):
     fill(screen, name="Bog Goblin<ctrl+s>")
     library = screen.fight.controller.library
     assert library.creature("Bog Goblin").sheet.attacks == library.ready_made.creature("Marsh Goblin").sheet.attacks
+
+
+def test_an_effect_has_a_form_in_the_fight_too(ui):
+    screen = ui("d20", "add A hp=9")
+    screen.press("<ctrl+e>dazed<enter> <ctrl+s>")
+    assert [(each.name, each.fields) for each in screen.fight.fight.effects] == [("dazed", {"helpless": True})]

@@ -95,7 +95,8 @@ def _read(scope: Scope, args: Args) -> str:
     (who,), rules = scope.combatants(args["who"]), rules_of(scope.fight)
     lines = [who.name, *(describing.ability(rules, each.entry) for each in profile(rules, who.sheet).abilities)]
     lines += [describing.reaction(rules, each) for each in who.sheet.reactions]
-    lines += [*rules.sheet_notes(scope.fight, who), who.sheet.stats.get("note", ""), *rules.sheet_text(who.sheet)]
+    note = map(str.strip, who.sheet.stats.get("note", "").split("¶"))
+    lines += [*rules.sheet_notes(scope.fight, who), *note, *rules.sheet_text(who.sheet)]
     return "\n".join(filter(None, lines))
 
 

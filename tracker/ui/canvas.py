@@ -1,7 +1,9 @@
-"""The app's one widget. It repaints only the rows that have changed."""
+"""The widget that the fight is drawn on. It repaints only the rows that have changed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from rich.console import COLOR_SYSTEMS
 from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
@@ -17,27 +19,43 @@ class Canvas(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: list[Line | None] = []
-        self._strips: list[Strip] = []
+        self._lines: list[Line] = []
         self._drawn_with: tuple[Stylesheet, int, int] | None = None
+        self._on_screen_with: tuple[Stylesheet, int, int] | None = None
 
     def show(self, lines: Sequence[Line], stylesheet: Stylesheet, width: int, height: int) -> None:
-        if self._drawn_with != (stylesheet, width, height):
-            self._drawn_with = stylesheet, width, height
-            self._lines, self._strips = [None] * height, [Strip.blank(width)] * height
-        runs: list[Region] = []
-        for y, line in enumerate(sized(lines, height)):
-            if line != self._lines[y]:
-                self._lines[y] = line
-                self._strips[y] = Strip([Segment(text, stylesheet[style]) for text, style in fit(line, width)], width)
-                top = runs.pop().y if runs and runs[-1].bottom == y else y
-                runs.append(Region(0, top, width, y + 1 - top))
-        if runs:
-            self.refresh(*runs)
+        before, self._lines = self._lines, sized(lines, height)
+        self._drawn_with = stylesheet, width, height
+        app = self.app
+        if self._drawn_with != self._on_screen_with or app.is_headless or len(app.screen_stack) > 1:
+            self.refresh()
+            return
+        # A trip through Textual's compositor would take as long as all the rest of a key.
+        colors = app.console.color_system
+        changed = ((y, line) for y, line in enumerate(self._lines) if y >= len(before) or line != before[y])
+        text = "".join(f"\x1b[{y + 1};1H{_encoded(line, stylesheet, width, colors)}" for y, line in changed)
+        if text and (driver := app._driver):
+            driver.write(text)
+            driver.flush()
 
     def render_line(self, y: int) -> Strip:
-        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+        if self._drawn_with is None or y >= len(self._lines):
+            return Strip.blank(self.size.width)
+        stylesheet, width, _ = self._drawn_with
+        return Strip([Segment(text, stylesheet[style]) for text, style in fit(self._lines[y], width)], width)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The strips are final, so Textual's pass for borders, padding and filters is skipped."""
+        self._on_screen_with = self._drawn_with
         return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
+
+
+@lru_cache(maxsize=1024)
+def _encoded(line: Line, stylesheet: Stylesheet, width: int, colors: str | None) -> str:
+    return "".join([f"{_switch_to(style, stylesheet, colors)}{text}" for text, style in fit(line, width)]) + "\x1b[0m"
+
+
+@lru_cache(maxsize=1024)
+def _switch_to(style: str, stylesheet: Stylesheet, colors: str | None) -> str:
+    """The escape codes that end any style and begin this one."""
+    return "\x1b[0m" + stylesheet[style].render(" ", color_system=COLOR_SYSTEMS[colors or "truecolor"]).partition(" ")[0]

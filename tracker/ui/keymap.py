@@ -49,6 +49,7 @@ ACTIONS = {
         Action("new_reaction", ("V",), "Add or edit a reaction in a form"),
         Action("new_counter", ("#",), "Add or edit a counter in a form"),
         Action("new_item", ("G",), "Define an item in a form"),
+        Action("new_effect", ("ctrl+e",), "Define what a condition does, in a form"),
         Action("initiative", ("I",), "Set initiative", types="set init="),
         Action("delay", ("D",), "Delay this turn", runs="delay"),
         Action("resume", ("R",), "Take a delayed turn"),

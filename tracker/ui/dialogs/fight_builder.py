@@ -120,7 +120,7 @@ class FightBuilder(Vertical):
         word = (f" {tally.difficulty.capitalize()}", f"bold {difficulty_style(tally)}")
         wins = f": wins {percent(tally.win_chance)} ± {max(0.01, tally.margin):.0%}"
         fallen = sum(tally.downs.values()) / tally.fights
-        price = f"{fallen:.1f} go down, in {chance_words.mean_rounds(tally):.1f} rounds"
+        price = f"about {chance_words.mean_rounds(tally):.0f} rounds, {fallen:.1f} of the party down"
         details = "\n".join(chance_words.price_lines(self.fight, tally))
         return [
             (word, (wins, "")),
@@ -135,9 +135,13 @@ def _what_is_missing(fight: Fight) -> str:
     if not sides:
         return "Needs a party and a foe."
     if "party" not in sides:
-        return "Needs a party: add one, or use bring in the fight."
+        return f"Needs a party: Enter, then type party. Or, in the fight: {_a_member(fight)}"
     if "foe" not in sides:
         return "Needs a foe: → adds one."
     if unknown := [who.name for who in fight.combatants if who.standing and who.keeps_own_sheet]:
-        return f"Needs the HP and defenses of {listed(unknown, 'and', 3)}."
+        return f"Needs the HP of {listed(unknown, 'and', 3)}. In the fight: set {unknown[0]} max_hp=30"
     return ""
+
+
+def _a_member(fight: Fight) -> str:
+    return "add Wyn party class=wizard level=5" if {"class", "level"} <= fight.game.stats.keys() else "bring FIGHT"

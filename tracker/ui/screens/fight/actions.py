@@ -113,6 +113,12 @@ def _new_item(desk: Desk) -> None:
     desk.shell.push(item_form(desk.shell, desk.controller, "", desk.submit))
 
 
+def _new_effect(desk: Desk) -> None:
+    from tracker.ui.dialogs.entry_forms import effect_form
+
+    desk.shell.push(effect_form(desk.shell, desk.controller, "", desk.submit))
+
+
 def _resume(desk: Desk) -> None:
     delaying = [who for who in desk.fight.combatants if who.delayed]
     desk.submit(f"resume {quote((delaying[0] if len(delaying) == 1 else _at_cursor(desk)).name)}")
@@ -211,6 +217,7 @@ _OWN: dict[str, Callable[[Desk], None]] = {
     "edit": _edit,
     "new_attack": _new_attack,
     "new_item": _new_item,
+    "new_effect": _new_effect,
     "resume": _resume,
     "earlier": _earlier,
     "later": _later,
