@@ -13,7 +13,7 @@ from rules.games import TITLES, built_in
 from rules.model.fields import written
 from tracker.cli.arguments import build_parser
 from tracker.commands.table import commands
-from tracker.fight.controller import Controller, sample_fight
+from tracker.fight.controller import Controller
 from tracker.storage.folder import Folder
 from tracker.ui.app import Turnkeeper
 from tracker.ui.keymap import ACTIONS, key_label
@@ -81,16 +81,38 @@ def regenerated(text):
     return BLOCK.sub(lambda found: found[1] + TABLES[found[2]](found[3] and built_in(found[3])) + found[4], text)
 
 
+SHOWN = """
+add Wyn party class=wizard level=7 init=21
+add Brann party class=fighter level=7 init=9
+add Cora party class=cleric level=7 init=6
+add Young Red Dragon init=17
+add Kobold x6 group init=12
+dice auto
+start
+use Magic Missile on Young
+next
+use Multiattack on Brann
+next
+next group
+attack Young
+next
+condition party bless 10
+next
+"""
+
+
 async def screenshot(folder):
-    path = folder.create(sample_fight(folder, "Ford ambush", built_in("trinity")))
-    controller = Controller(folder, path, seed=5)
-    script = ["attack Bram", "take", "next", "next", "attack g1", "n13", "n2", "condition g2 poisoned 2", "next"]
-    for line in [*script, "attack Hexer", "n15", "n7", "next", "next", "attack Ana"]:
+    """A wizard's fireball, as its targets are picked."""
+    controller = Controller(folder, folder.create(folder.new("Red Ford", built_in("5e"))), seed=5)
+    for line in SHOWN.strip().splitlines():
         controller.submit(line)
+        while controller.question:
+            controller.submit("take")
     app = Turnkeeper(folder)
     app.shell.push(FightScreen(app.shell, controller))
-    async with app.run_test(size=(80, 24)) as pilot:
-        await pilot.pause(0.5)  # for the odds
+    async with app.run_test(size=(130, 32)) as pilot:
+        await pilot.press("4", "down", "down")
+        await pilot.pause(2)  # for the odds
         picture = app.export_screenshot()
     app.shell.close_all()
     return picture

@@ -16,6 +16,7 @@ def main() -> None:
     # Starting up makes many objects and no garbage, so collecting would only slow it.
     gc.disable()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every installed package
+    os.environ.setdefault("TEXTUAL_FPS", "500")  # at the usual 60, a key just after a paint waits for the next frame
     streams.prepare()
     sys.exit(dispatch(sys.argv[1:]))
 

@@ -58,4 +58,6 @@ def _encoded(line: Line, stylesheet: Stylesheet, width: int, colors: str | None)
 @lru_cache(maxsize=1024)
 def _switch_to(style: str, stylesheet: Stylesheet, colors: str | None) -> str:
     """The escape codes that end any style and begin this one."""
-    return "\x1b[0m" + stylesheet[style].render(" ", color_system=COLOR_SYSTEMS[colors or "truecolor"]).partition(" ")[0]
+    return (
+        "\x1b[0m" + stylesheet[style].render(" ", color_system=COLOR_SYSTEMS[colors or "truecolor"]).partition(" ")[0]
+    )

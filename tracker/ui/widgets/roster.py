@@ -1,6 +1,7 @@
 """The initiative order, with the cursor and the marked rows. `roster_rows` draws each row."""
 
 from itertools import groupby
+from operator import attrgetter
 
 from rules.errors import listed
 from rules.model.encounter import Combatant, Fight
@@ -51,8 +52,8 @@ class Roster:
     def rows(self, fight: Fight) -> list[Row]:
         """The bench comes last. A folded group shows only whoever of it has the turn, the cursor or a mark."""
         kept, rows = {self.cursor, fight.active, *self.marked}, []
-        in_order = sorted(fight.combatants, key=lambda who: who.benched)
-        for (group, _), run in groupby(in_order, key=lambda who: (who.group, who.benched)):
+        in_order = sorted(fight.combatants, key=attrgetter("benched"))
+        for (group, _), run in groupby(in_order, key=attrgetter("group", "benched")):
             members = tuple(run)
             if not group or len(members) == 1:
                 rows += [Row(who.id, (who,)) for who in members]
@@ -60,12 +61,9 @@ class Roster:
             is_open = group in self._unfolded
             rows.append(Row(-members[0].id, members, is_open=is_open))
             rows += [Row(who.id, (who,), in_group=True) for who in members if is_open or who.id in kept]
-        if self.folds and len(rows) > self.usual_room:  # in a crowd, fallen foes give their rows to the living
-            return [
-                row
-                for row in rows
-                if row.key in kept or any(who.side == "party" or not who.down for who in row.members)
-            ]
+        fallen = {who.id for who in in_order if who.down and who.side == "foe"}
+        if fallen and self.folds and len(rows) > self.usual_room:  # in a crowd, they give their rows to the living
+            return [row for row in rows if row.key in kept or not fallen.issuperset(who.id for who in row.members)]
         return rows
 
     def move(self, fight: Fight, step: int) -> None:
@@ -93,7 +91,7 @@ class Roster:
         """At most `room` rows high."""
         rows = self.rows(fight)
         in_rows = {who.id for row in rows for who in row.members}
-        fallen = [who.name for who in fight.combatants if who.id not in in_rows]
+        fallen = [who.name for who in fight.combatants if who.down and who.id not in in_rows]
         has_foot = (bool(fallen) or len(rows) > room) and room > 2
         shown = self._window(fight, rows, room - 1 if has_foot else room)
         self.drawn = [row.key for row in shown]

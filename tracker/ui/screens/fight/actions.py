@@ -156,12 +156,12 @@ def _bench(desk: Desk) -> None:
     desk.submit("join" if all(who.benched for who in _selected(desk)) else "bench")
 
 
-def _library(desk: Desk) -> None:
+def _library(desk: Desk, building: bool = False) -> None:
     from tracker.ui.dialogs.fight_builder import OpenFight
     from tracker.ui.dialogs.library import LibraryDialog
 
     fight = OpenFight(desk.controller, desk.submit, desk.open_line)
-    desk.shell.push(LibraryDialog(desk.shell, desk.controller.library, fight))
+    desk.shell.push(LibraryDialog(desk.shell, desk.controller.library, fight, building=building))
 
 
 def _forecast(desk: Desk) -> None:
@@ -224,6 +224,7 @@ _OWN: dict[str, Callable[[Desk], None]] = {
     "hide": _hide,
     "bench": _bench,
     "library": _library,
+    "build": partial(_library, building=True),
     "forecast": _forecast,
     "help": _help,
     "palette": _palette,

@@ -28,8 +28,8 @@ _IN_PLAY = (
     *("next", "menu", "damage", "heal", "condition", "undo", "command", "quit", "add", "history", "attack", "equip"),
     *("save", "miss", "halve", "edit", "mark", "forecast", "library", "help"),
 )
-_IN_SET_UP = ("next", "add", "library", "menu", "edit", "undo", "command", "quit", "equip", "forecast", "keep", "help")
-_WITH_NOBODY = ("add", "library", "undo", "command", "fights", "quit", "help")
+_IN_SET_UP = ("next", "add", "build", "menu", "edit", "undo", "command", "quit", "equip", "forecast", "keep", "help")
+_WITH_NOBODY = ("add", "build", "undo", "command", "library", "fights", "quit", "help")
 _LABELS = {"damage": "dmg", "condition": "cond", "command": "cmd", "history": "past"}
 
 
@@ -116,7 +116,7 @@ class FightLayout:
         key = self._shell.keymap.label
         tips = (
             (key("add"), "adds a combatant: type  3 goblins  or  Ana party hp 24"),
-            (key("library"), "opens the library, to pick foes and see how hard the fight is"),
+            (key("build"), "builds the fight from the library, and says how hard it is"),
             (key("edit"), "opens a form instead, with every stat of this game"),
             (key("command"), "types a command, such as  bring FIGHT  or  import roster.csv"),
         )
