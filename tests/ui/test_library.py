@@ -2,8 +2,6 @@ import pytest
 
 from rules.analysis import forecast
 from tests.helpers import GAMES
-from tracker.ui.dialogs.fight_builder import OpenFight
-from tracker.ui.dialogs.library import LibraryDialog
 
 HERO = "add Ana party hp=30 bonus=5 damage=1d8+3"
 
@@ -82,10 +80,7 @@ def test_enter_starts_the_command_but_adds_in_place_when_building(ui):
     screen = ui("5e")
     screen.burst("Lorc<enter>party<enter>")
     assert screen.fight["Orc"]["side"] == "party"
-    below = screen.shell.screens[0].desk
-    fight = OpenFight(below.controller, below.submit, below.open_line)
-    screen.shell.push(LibraryDialog(screen.shell, below.controller.library, fight, building=True))
-    assert "Orc ×2" in screen.burst("orc<enter><enter>")
+    assert "Orc ×2" in screen.burst("borc<enter><enter>")
 
 
 def test_any_other_key_keeps_an_entry_and_does_nothing_else(ui):
