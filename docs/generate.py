@@ -96,7 +96,7 @@ next
 next group
 attack Young
 next
-condition party bless 10
+condition party blessed 10
 next
 """
 

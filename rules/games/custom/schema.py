@@ -74,6 +74,24 @@ class ReactionRule:
 
 
 @dataclass
+class TrackRule:
+    start: str | None = None
+    max: str | None = None
+    reset: Annotated[Literal["turn", "round", "fight", "short", "long", "never"], _ANY_CASE] = "never"
+    kept_by: str | None = None
+
+
+@dataclass
+class Turns:
+    roll: str | None = None
+    cards: int | None = None
+    by: Annotated[Literal["each", "side"], _ANY_CASE] = "each"
+    every: Annotated[Literal["fight", "round"], _ANY_CASE] = "fight"
+    first: Annotated[Literal["high", "low"], _ANY_CASE] = "high"
+    order: Annotated[Literal["rank", "seats", "alternate", "free"], _ANY_CASE] = "rank"
+
+
+@dataclass
 class RulesFile:
     name: str
     title: str | None = None
@@ -89,6 +107,10 @@ class RulesFile:
     items: dict[str, dict[str, Any]] = field(default_factory=dict)
     pools: dict[str, PoolRule] = field(default_factory=dict)
     reactions: dict[str, ReactionRule] = field(default_factory=dict)
+    down: str | None = None
+    tracks: dict[str, TrackRule] = field(default_factory=dict)
+    turns: Turns | None = None
+    rules: dict[str, str] = field(default_factory=dict)
 
 
 _ADAPTER = TypeAdapter(list[RulesFile], config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
@@ -100,6 +122,8 @@ _SECTIONS = {
     "gear": Gear,
     "pools": PoolRule,
     "reactions": ReactionRule,
+    "tracks": TrackRule,
+    "turns": Turns,
 }
 
 
@@ -128,7 +152,7 @@ def _explain(error: ValidationError) -> str:
     if fault["type"] == "missing":
         return f"{key}: this key is required; add it."
     if fault["type"] in ("dataclass_type", "dict_type"):
-        heading = f"{path[0]}.NAME" if path[0] in ("reactions", "pools", "items") and path != ["items"] else key
+        heading = f"{path[0]}.NAME" if path[0] in ("reactions", "pools", "tracks", "items") and path != ["items"] else key
         return f"{key}: this belongs in a table, under [{heading}] on a line of its own."
     if fault["type"] == "list_type":
         return f"{key}: this should be a list in square brackets, such as [20]."
