@@ -1,64 +1,111 @@
-"""Dice expressions such as `2d6+3` and `4d6kh3`."""
+"""Dice expressions such as `2d6+3`, `4d6kh3`, `4dF` and `d6!`."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from rules.dice.terms import FATE, Random, Term, numbered
 from rules.errors import Refusal, quoted
 from rules.numbers import LARGEST, NUMBER, added, parse_whole
 
 MOST_DICE = MOST_SIDES = 1000
 _LONGEST = 100
-_TERM = re.compile(r"([+-]?)(?:([0-9]*)d([0-9]+|%)(?:k([hl]?)([0-9]*))?|([0-9]+))")
+_TERM = re.compile(r"([+-]?)(?:([0-9]*)d([0-9]+|%|f)(?:!?k([hl]?)([0-9]*))?!?|([0-9]+))")
+_Figure = TypeVar("_Figure", int, float)
 _GAP = re.compile(r"[^\s+-]\s+[^\s+-]")
 
 
-class Term(NamedTuple):
-    """`number` dice, of which the `keep` highest or lowest count."""
+class Pick(NamedTuple):
+    """The higher or the lower of two rolls, each with its modifier. It stands wherever a `Term` can."""
 
     sign: int
-    number: int
-    sides: int
-    keep: int
+    first: "Dice"
+    second: "Dice"
     lowest: bool
 
+    @property
+    def number(self) -> int:
+        return sum(term.number for term in self.first.terms + self.second.terms)
+
+    def _of(self, first: _Figure, second: _Figure) -> _Figure:
+        return (min if self.lowest else max)(first + self.first.modifier, second + self.second.modifier)
+
+    @property
+    def least(self) -> int:
+        return self._of(self.first.least, self.second.least)
+
+    @property
+    def most(self) -> int:
+        return self._of(self.first.most, self.second.most)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        least, most = map(self._of, self.first.bounds, self.second.bounds)
+        return least, most
+
+    def throw(self, random: Random, faces: list[int]) -> int:
+        (first, some), (second, others) = self.first.throw(random), self.second.throw(random)
+        faces += some + others
+        return self._of(first, second)
+
+    def times(self, times: int) -> "list[Pick]":
+        return [self] * times
+
     def __str__(self) -> str:
-        kept = f"k{'l' if self.lowest else 'h'}{self.keep}" if self.keep < self.number else ""
-        return f"{self.number}d{self.sides}{kept}"
+        first, second = (each.plus(0) if each.terms else each for each in (self.first, self.second))
+        return f"{'worst' if self.lowest else 'best'}({first}, {second})"
 
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    terms: tuple[Term, ...]
+    terms: tuple[Term | Pick, ...]
     modifier: int = 0
     edge: int = 0  # so many more rolls, of which the highest counts; or, below 0, the lowest
 
     @property
     def least(self) -> int:
-        """The least that the dice can show, without the modifier."""
-        return sum(term.keep if term.sign > 0 else -term.keep * term.sides for term in self.terms)
+        """The least that the dice can show, without the modifier and without explosions."""
+        least = 0
+        for term in self.terms:
+            least += term.least if term.sign > 0 else -term.most
+        return least
 
     @property
     def most(self) -> int:
-        return sum(term.keep * term.sides if term.sign > 0 else -term.keep for term in self.terms)
+        most = 0
+        for term in self.terms:
+            most += term.most if term.sign > 0 else -term.least
+        return most
 
-    def throw(self, random: Callable[[], float]) -> tuple[int, list[int]]:
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """As `least` and `most`, but infinite where explosions leave no limit."""
+        least = most = 0.0
+        for term in self.terms:
+            low, high = term.bounds
+            least, most = (least + low, most + high) if term.sign > 0 else (least - high, most - low)
+        return least, most
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether explosions leave the total without a limit, so that its odds end in "so much or more"."""
+        least, most = self.bounds
+        return most - least == float("inf")
+
+    def throw(self, random: Random) -> tuple[int, list[int]]:
         """What the dice show together, and each face that came up."""
-        shown, faces = self._throw_once(random)
+        faces: list[int] = []
+        shown = self._throw_once(random, faces)
         for _ in range(abs(self.edge)):
-            other, more = self._throw_once(random)
-            shown, faces = (max if self.edge > 0 else min)(shown, other), faces + more
+            shown = (max if self.edge > 0 else min)(shown, self._throw_once(random, faces))
         return shown, faces
 
-    def _throw_once(self, random: Callable[[], float]) -> tuple[int, list[int]]:
-        shown, all_faces = 0, []
-        for sign, number, sides, keep, lowest in self.terms:
-            faces = [int(random() * sides) + 1 for _ in range(number)]
-            shown += sign * sum(faces if keep == number else sorted(faces, reverse=not lowest)[:keep])
-            all_faces += faces
-        return shown, all_faces
+    def _throw_once(self, random: Random, faces: list[int]) -> int:
+        shown = 0
+        for term in self.terms:
+            shown += term.sign * term.throw(random, faces)
+        return shown
 
     def with_edge(self, edge: int) -> "Dice":
         return replace(self, edge=edge) if edge else self
@@ -71,11 +118,7 @@ class Dice:
 
     def twice(self) -> "Dice":
         """The dice two times, the modifier once."""
-        terms: list[Term] = []
-        for term in self.terms:
-            keeps_all = term.keep == term.number
-            terms += [term._replace(number=2 * term.number, keep=2 * term.keep)] if keeps_all else [term, term]
-        return replace(self, terms=tuple(terms))
+        return replace(self, terms=tuple(each for term in self.terms for each in term.times(2)))
 
     @property
     def thrown(self) -> str:
@@ -92,7 +135,7 @@ class Dice:
 
 
 @lru_cache(maxsize=256)
-def _spoken(terms: tuple[Term, ...]) -> str:
+def _spoken(terms: tuple[Term | Pick, ...]) -> str:
     text = str(Dice(terms))
     return text[1:] if text.startswith("1d") else text
 
@@ -127,11 +170,16 @@ def parse_dice(text: str) -> Dice:
 
 
 def _term(sign: int, match: re.Match[str]) -> Term:
-    number, sides = int(match[2] or 1), 100 if match[3] == "%" else int(match[3])
+    number, sides = int(match[2] or 1), {"%": 100, "f": 3}.get(match[3]) or int(match[3])
     keep = number if match[4] is None else int(match[5] or 1)
     if not sides or not 1 <= keep <= number:
         raise Refusal(f"{quoted(match[0])} cannot be rolled; type something like 2d6 or 4d6kh3.")
-    return Term(sign, number, sides, keep, match[4] == "l")
+    die = FATE if match[3] == "f" else None
+    if "!" in match[0]:
+        if die or sides == 1:
+            raise Refusal(f"{die or 'd1'} cannot explode; type something like d6!.")
+        die = numbered(sides, explodes=True)
+    return Term(sign, number, sides, keep, match[4] == "l", die)
 
 
 D10, D20, D24, D100 = (parse_dice(f"d{sides}") for sides in (10, 20, 24, 100))

@@ -17,7 +17,7 @@ COMMON_TYPES = (
 COMMON_TAGS = ("magical", "silvered", "adamantine", "nonmagical", "non-magical")
 _FILLERS = ("damage", "points", "point", "hp", "of")  # as in 10 points of fire damage
 _WORDS = r"[^\W\d]{2}[^\W\d]*(?:[ ,'-]+[^\W\d]+(?![\w%]))*"
-_PART = re.compile(rf"(?P<dice>.*?[0-9%hl])(?: (?P<words>{_WORDS}) ?(?:\+ ?(?=.)|$)|$)")
+_PART = re.compile(rf"(?P<dice>.*?(?:[0-9%hl!]|df))(?: (?P<words>{_WORDS}) ?(?:\+ ?(?=.)|$)|$)")
 _JOINED = re.compile(r"[,;+/&]|\b(?:and|or|unless|except|from|but|plus)\b")  # a list or a phrase, not one word
 _LIST_JOINT = re.compile(r"[,;+]|(?<!\S)(?:and|or)(?!\S)")
 _NONMAGICAL = r"non[ -]?magical"

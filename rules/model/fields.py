@@ -82,11 +82,11 @@ class Field:
                 return stored(number)
             case Kind.DICE | Kind.BONUS:
                 dice = parse_dice(text)
-                self._require_least(dice.most + dice.modifier, self.least, text)
+                self._require_least(dice.bounds[1] + dice.modifier, self.least, text)
                 return dice.modifier if self.kind is Kind.BONUS and not dice.terms else str(dice)
             case Kind.DAMAGE:
                 parts = parse_damage(text)
-                self._require_least(min(part.dice.most + part.dice.modifier for part in parts), 0, text)
+                self._require_least(min(part.dice.bounds[1] + part.dice.modifier for part in parts), 0, text)
                 return damage_text(parts)
             case Kind.FLAG:
                 if fold(text) not in _YES + _NO:
@@ -112,7 +112,7 @@ class Field:
                 return [clean_name(name) for name in text.split(",")]
         return text
 
-    def _require_least(self, number: Number, least: int | None, text: str) -> None:
+    def _require_least(self, number: Number | float, least: int | None, text: str) -> None:
         if least is not None and number < least:
             raise Refusal(f"{self.name} cannot be {text}; type {least} or more.")
 
