@@ -10,7 +10,8 @@ from typing import Any
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import Refusal, listed, quoted
 from rules.model.entries import Item
-from rules.model.fields import Field, Fields, Kind, changed, choice, flag
+from rules.model.fields import Field, Fields, Kind, Values, changed, choice, flag
+from rules.numbers import exact
 from rules.text import clean, clean_name, fold, printable
 
 MOST_NAMES = 200
@@ -72,7 +73,19 @@ def _field(section: str, name: str, declared: Any) -> Field:
         if isinstance(declared, list) and declared and all(isinstance(word, str) for word in declared):
             words = [word_of(word) for word in declared]
             return choice(name, about, words, words[0])
-        raise Refusal('give a default (0, 0.0 or false), a list of words, or { default = 0, about = "…" }.')
+        if isinstance(declared, str) and re.search("d[0-9%f]", declared.lower()):
+            if section == "gear.fields":
+                raise Refusal("gear fields are added up, so give a number or false.")
+            return Field(name, Kind.DICE, about, str(parse_dice(declared)))
+        raise Refusal('give a default (0, 0.0, false or "d6"), a list of words, or { default = 0, about = "…" }.')
+
+
+def value_of(field: Field, values: Values) -> Any:
+    """As formulas read it."""
+    value = values.get(field.name, field.default)
+    if field.kind is Kind.DICE:
+        return parse_dice(value)
+    return exact(value) if field.kind is Kind.DECIMAL else value
 
 
 def _typed(value: Any) -> str:
