@@ -1,17 +1,21 @@
 """Who stands where in the order.
 
 A place is `(-initiative, -bonus, id, 0)`. One moved beside another swaps that last 0 for something that sorts right
-before or after it, so a place keeps its meaning whoever comes and goes.
+before or after it, so a place keeps its meaning whoever comes and goes. Where the lowest goes first the signs are
+turned, and where sides roll the side stands in for the bonus. Round a table, a place is `(lap, 0, id, 0)`, and the
+lap is 1 for those who sit before the winner.
 """
 
 from collections.abc import Sequence
 from itertools import takewhile
 
+from rules.combat import cards
+from rules.dice.expressions import Dice
 from rules.engine import events
 from rules.engine.play import Play
 from rules.engine.rolls import Roll, Throw
 from rules.errors import Refusal
-from rules.model.encounter import Combatant, Fight, Move, Place
+from rules.model.encounter import Combatant, Fight, Move, Place, Side
 
 _UNROLLED = 10**9
 
@@ -19,10 +23,26 @@ _UNROLLED = 10**9
 def seat(fight: Fight, who: Combatant, initiative: int | None) -> None:
     """Gives `who` the place that the initiative earns. The caller sorts the fight."""
     who.initiative = initiative
-    if initiative is None:
-        who.place = (_UNROLLED, 0, who.id, 0)
+    order = fight.game.turn_order
+    if order.order == "seats":
+        who.place = (who.place[0] if who.place and fight.round else 0, 0, *(who.place[2:] or (who.id, 0)))
+    elif initiative is None:
+        is_behind = order.order == "alternate" and not order.has_initiative and who.side != "party"
+        who.place = (_UNROLLED, int(is_behind), who.id, 0)
     else:
-        who.place = (-initiative, -fight.game.initiative(who.sheet)[1], who.id, 0)
+        who.place = (*_rank(fight, who, initiative), who.id, 0)
+
+
+def _rank(fight: Fight, who: Combatant, initiative: int) -> tuple[int, int]:
+    """The winner's sorts first. A tie goes by the bonus, or between sides to the party."""
+    order = fight.game.turn_order
+    sign = 1 if order.low_first else -1
+    return sign * initiative, int(who.side != "party") if order.by_side else sign * _dice_and_bonus(fight, who)[1]
+
+
+def _dice_and_bonus(fight: Fight, who: Combatant) -> tuple[Dice, int]:
+    roll = fight.game.turn_order.roll
+    return roll(fight, who) if roll else fight.game.initiative(who.sheet)
 
 
 def was_moved(who: Combatant) -> bool:
@@ -30,23 +50,78 @@ def was_moved(who: Combatant) -> bool:
 
 
 def roll_for(play: Play, combatants: Sequence[Combatant]) -> None:
-    """In the order added, and once for each group. The summoned follow their summoner instead."""
+    """In the order added, and once for each group or side. The summoned follow their summoner instead."""
     fight = play.fight
     summoned = [who for who in combatants if who.conditions and _summoner(fight, who)]
     if summoned:
         combatants = [who for who in combatants if who not in summoned]
-    rolls: dict[int, Roll] = {}
-    for who in sorted(combatants, key=lambda each: each.id):
-        roller = who.group or who.id
-        if roller not in rolls:
-            dice, bonus = fight.game.initiative(who.sheet)
-            guessed = not bonus and "init_bonus" not in who.sheet.stats
-            rolls[roller] = play.throw(Throw("initiative", who, dice, bonus, "initiative", guessed=guessed))
-        seat(fight, who, rolls[roller].total)
-        play.tell(events.InitiativeRolled, who, rolls[roller])
+    if fight.game.turn_order.has_initiative:
+        _roll(play, sorted(combatants, key=lambda each: each.id))
     fight.sort()
     for who in sorted(summoned, key=lambda each: each.id):
         _follow_summoner(fight, who)
+
+
+def _roll(play: Play, combatants: Sequence[Combatant]) -> None:
+    fight, order = play.fight, play.fight.game.turn_order
+    rolls: dict[int | Side, Roll] = {}
+    rollers: dict[int | Side, Combatant] = {}
+    if order.by_side or order.cards:
+        ids = {who.id for who in combatants}
+        others = [who for who in fight.combatants if who.id not in ids and not who.benched]
+        rolls = _shared_by(fight, others)
+        for who in sorted(combatants, key=lambda each: _fitness_to_roll(fight, each)) if order.by_side else combatants:
+            if (unit := _unit(fight, who)) not in rolls:
+                rollers.setdefault(unit, who)
+        if order.cards:
+            dealt = cards.deal(play, list(rollers.values()), others)
+            rolls |= {unit: dealt[who.id] for unit, who in rollers.items()}
+    for who in combatants:
+        if (unit := _unit(fight, who)) not in rolls:
+            roller = rollers.get(unit, who)
+            dice, bonus = _dice_and_bonus(fight, roller)
+            guessed = not bonus and "init_bonus" not in roller.sheet.stats
+            purpose = "the side's initiative" if unit == who.side else "initiative"
+            rolls[unit] = play.throw(Throw("initiative", roller, dice, bonus, purpose, guessed=guessed))
+        seat(fight, who, rolls[unit].total)
+        play.tell(events.InitiativeRolled, who, rolls[unit])
+
+
+def _unit(fight: Fight, who: Combatant) -> int | Side:
+    """What those who share one roll have in common."""
+    return who.side if fight.game.turn_order.by_side and not who.marker else who.group or who.id
+
+
+def _shared_by(fight: Fight, others: Sequence[Combatant]) -> dict[int | Side, Roll]:
+    """What their sides or groups have rolled already, which holds for a latecomer too."""
+    return {
+        _unit(fight, who): Roll(who.initiative, None, Dice(()))
+        for who in reversed(others)
+        if who.initiative is not None and who.initiative != who.sheet.stats.get("init") and not was_moved(who)
+    }
+
+
+def _fitness_to_roll(fight: Fight, who: Combatant) -> tuple[bool, bool, float]:
+    """For a side: whoever is up, in sight and likeliest to win sorts first."""
+    dice, bonus = _dice_and_bonus(fight, who)
+    middle = (dice.least + dice.most) / 2 + dice.modifier + bonus
+    return who.down, who.hidden, middle if fight.game.turn_order.low_first else -middle
+
+
+def begin_with_winner(fight: Fight) -> None:
+    """Round a table, the turns go on from the winner's seat."""
+    if fight.game.turn_order.order != "seats":
+        return
+    rivals = [
+        (_rank(fight, who, who.initiative), who.place[2:])
+        for who in fight.combatants
+        if who.initiative is not None and not (who.benched or who.marker or _summoner(fight, who))
+    ]
+    if rivals:
+        _, first_seat = min(rivals)
+        for who in fight.combatants:
+            who.place = (int(who.place[2:] < first_seat), *who.place[1:])
+        fight.sort()
 
 
 def _summoner(fight: Fight, who: Combatant) -> Combatant | None:
@@ -74,6 +149,7 @@ def settle_order(play: Play) -> None:
         if mover and other and not other.benched:
             place_beside(fight, mover, planned.where == "after", other)
     fight.moves = ()
+    begin_with_winner(fight)
 
 
 def place_beside(fight: Fight, who: Combatant, after: bool, other: Combatant) -> None:
@@ -87,7 +163,8 @@ def place_beside(fight: Fight, who: Combatant, after: bool, other: Combatant) ->
         who.place = _between(max(lower), other.place)
     else:
         who.place = (*seat_of, other.place[3] - 1)
-    who.initiative = other.initiative
+    if fight.game.turn_order.order != "seats":  # a change of seats does not change who won
+        who.initiative = other.initiative
     fight.sort()
 
 
@@ -115,12 +192,14 @@ def move(play: Play, who: Combatant, after: bool, other: Combatant) -> None:
 
 
 def arrive(play: Play, latecomers: Sequence[Combatant]) -> None:
-    """Those placed above the active combatant wait for the next round."""
+    """Those placed above the active combatant wait for the next round, unless the GM picks who goes."""
     fight = play.fight
     latecomers = [who for who in latecomers if not who.benched]
     unseated = [who for who in latecomers if who.initiative is None]
-    roll_for(play, unseated if fight.round else [who for who in unseated if _summoner(fight, who)])
-    if active := fight.find(fight.active):
+    order = fight.game.turn_order
+    rolls_now = fight.round and order.order != "seats"
+    roll_for(play, unseated if rolls_now else [who for who in unseated if _summoner(fight, who)])
+    if not order.is_picked and (active := fight.find(fight.active)):
         for who in latecomers:
             if who.place < active.place:
                 who.acted = fight.round

@@ -13,7 +13,8 @@ def for_rounds(fight: Fight, rounds: int) -> Timer:
     """Until the turn of whoever is active now starts, so many rounds on."""
     if fight.active is None:
         return Timer(round=max(1, fight.round) + rounds)
-    return Timer(fight.active, turns=rounds)
+    may_go_again = fight.game.turn_order.is_picked  # then `round` notes the last one that was counted
+    return Timer(fight.active, turns=rounds, round=fight.round if may_go_again else 0)
 
 
 def tied_to(fight: Fight, owner: Combatant, edge: Literal["start", "end"], turns: int) -> Timer:
@@ -45,8 +46,15 @@ def pass_places(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> Non
 
 
 def count_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
-    _retime(bearers, who, lambda timer: replace(timer, turns=timer.turns - 1))
+    _retime(bearers, who, lambda timer: _counted(timer, play.fight.round))
     _end(play, bearers, lambda timer: timer.of == who.id and timer.edge == "start" and timer.turns <= 0)
+
+
+def _counted(timer: Timer, this_round: int) -> Timer:
+    """One that lasts for rounds counts no second turn in the same round."""
+    if timer.round == this_round:
+        return timer
+    return replace(timer, turns=timer.turns - 1, round=timer.round and this_round)
 
 
 def end_with_turn(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:
@@ -63,6 +71,8 @@ def untie(fight: Fight, leaver: Combatant) -> None:
 
 
 def _untied(fight: Fight, timer: Timer, owner: Combatant) -> Timer:
+    if fight.game.turn_order.is_picked:  # their turn had no set moment, so the end of its round stands in
+        return Timer(round=max(1, fight.round) + timer.turns + (0 < owner.acted == fight.round))
     active = fight.find(fight.active)
     is_away = owner.benched or owner.departed
     has_been = owner.acted == fight.round or (is_away and active is not None and owner.place < active.place)

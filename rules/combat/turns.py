@@ -2,24 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.combat import counters, initiative, naming, ongoing, timers
+from rules.combat import counters, initiative, naming, ongoing, picking, timers
+from rules.combat.picking import takes_turns as takes_turns
 from rules.engine import events, triggers
 from rules.engine.moments import Occasion, When
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
-from rules.errors import Refusal
+from rules.errors import Refusal, listed
 from rules.model import levels
 from rules.model.encounter import Combatant, Fight
-
-
-def takes_turns(fight: Fight, who: Combatant) -> bool:
-    if who.benched or who.departed:
-        return False
-    return not who.down or _clings_to_life(fight, who) or ongoing.will_rise(fight, who)
-
-
-def _clings_to_life(fight: Fight, who: Combatant) -> bool:
-    return who.side == "party" and rules_of(fight).can_be_healed(fight, who)
 
 
 def _anyone_takes_turns(fight: Fight) -> bool:
@@ -31,7 +22,7 @@ def _require_someone(fight: Fight) -> None:
         raise Refusal("Nobody can take a turn; add someone, such as: add Goblin hp=7")
 
 
-def start(play: Play, surprised: Sequence[Combatant] = ()) -> None:
+def start(play: Play, surprised: Sequence[Combatant] = (), picked: Combatant | None = None) -> None:
     fight = play.fight
     if fight.round:
         raise Refusal("The fight has started already; type next to go on, or end to stop it.")
@@ -43,7 +34,7 @@ def start(play: Play, surprised: Sequence[Combatant] = ()) -> None:
     for who in surprised:
         who.surprised = True
     _new_round(play)
-    pass_on(play)
+    pass_on(play, picked)
 
 
 def next_turn(play: Play) -> None:
@@ -54,13 +45,58 @@ def next_turn(play: Play) -> None:
     _require_someone(fight)
     if active := fight.find(fight.active):
         end_turn(play, active)
+    elif fight.game.turn_order.is_picked:  # it has waited for a pick, and got none
+        next(coming_turns(play), None)
+        return
     pass_on(play)
+
+
+def give_turn(play: Play, who: Combatant) -> None:
+    """As `next_turn`, to the one whom the GM picks."""
+    fight = play.fight
+    active = fight.find(fight.active)
+    if not fight.game.turn_order.is_picked:
+        beside = active.name if active and active is not who else "WHO"
+        other_way = f"resume {who.name}" if who.delayed else f"move {who.name} after {beside} to change the order"
+        raise Refusal(f"In {fight.game.title} the order says who is next; type next alone, or {other_way}.")
+    if who.benched:
+        raise Refusal(f"{who.name} is on the bench; type join {who.name} first.")
+    if not takes_turns(fight, who):
+        raise Refusal(f"{who.name} is down; name someone else, or type next alone.")
+    if who.delayed and who.acted == fight.round:
+        resume(play, who)
+        return
+    if who not in (allowed := picking.may_go(fight)):
+        play.forbid(_why_not(fight, who, allowed))
+        who.surprised = False
+    if not fight.round:
+        start(play, picked=who)
+        return
+    if active:
+        end_turn(play, active)
+    pass_on(play, who)
+
+
+def _why_not(fight: Fight, who: Combatant, allowed: Sequence[Combatant]) -> str:
+    if picking.waiting(fight) and picking.loses_turn(fight, who):
+        return f"{who.name} is surprised"
+    names = listed((each.name for each in allowed), "or", 4)
+    if picking.waiting(fight) and who.acted == fight.round:
+        return f"{who.name} has acted in this round, and {names} is next"
+    return f"The other side is next, with {names}"
 
 
 def next_after_group(play: Play) -> None:
     """Also passes the turns of the active combatant's group that come next in this round."""
     fight = play.fight
     first, this_round = fight.find(fight.active), fight.round
+    if first and first.group and fight.game.turn_order.is_picked:
+        end_turn(play, first)
+        for who in picking.waiting(fight):
+            if who.group == first.group and _begin_turn(play, who):
+                end_turn(play, who)
+        pass_on(play)
+        return
     next_turn(play)
     while first and first.group and fight.round == this_round:
         active = fight.find(fight.active)
@@ -69,13 +105,47 @@ def next_after_group(play: Play) -> None:
         next_turn(play)
 
 
-def pass_on(play: Play) -> None:
+def pass_on(play: Play, picked: Combatant | None = None) -> None:
     """Gives the turn to the first who has not yet had one this round; to nobody if nobody can take it."""
-    next(coming_turns(play), None)
+    is_picked = play.fight.game.turn_order.is_picked
+    next(_picked_turns(play, picked, may_wait=True) if is_picked else _ranked_turns(play), None)
 
 
 def coming_turns(play: Play) -> Iterator[Combatant]:
     """Begins a turn, and ends it when asked for the next. Between them nobody may join or move."""
+    return _picked_turns(play, None, may_wait=False) if play.fight.game.turn_order.is_picked else _ranked_turns(play)
+
+
+def _picked_turns(play: Play, picked: Combatant | None, may_wait: bool) -> Iterator[Combatant]:
+    """Once it is known which side opens a round, it may wait with nobody active for the GM to pick among them."""
+    fight, order = play.fight, play.fight.game.turn_order
+    last, fight.active = fight.find(fight.active), None
+    is_news = fight.round == 1 and last is None and not any(who.acted for who in fight.combatants)
+    while _anyone_takes_turns(fight):
+        if ready := picking.up_next(fight, last):
+            if picked and (not takes_turns(fight, picked) or (is_news and picked not in ready and not play.force)):
+                picked = None
+            is_open = is_news and not picked and order.order == "alternate"
+            if may_wait and is_open and sum(not each.marker for each in ready) > 1:
+                return
+            who, picked, is_news = picked or ready[0], None, False
+            last = who
+        elif passed_over := [
+            each for each in fight.combatants if each.acted < fight.round and not each.benched and not each.departed
+        ]:
+            who = passed_over[0]  # the fallen and the surprised, whose timers tick all the same
+        else:
+            _new_round(play)
+            last, is_news = None, order.each_round
+            continue
+        if _begin_turn(play, who):
+            fight.active = who.id
+            yield who
+            end_turn(play, who)
+            fight.active = None
+
+
+def _ranked_turns(play: Play) -> Iterator[Combatant]:
     fight = play.fight
     fight.active = None
     while _anyone_takes_turns(fight):
@@ -96,6 +166,20 @@ def _new_round(play: Play) -> None:
     for who in fight.combatants:
         if who.spent:
             levels.refill(fight.game, who, "round")
+    if fight.game.turn_order.each_round and fight.round > 1:
+        _roll_anew(play)
+
+
+def _roll_anew(play: Play) -> None:
+    """Markers keep their count. The fallen go last without a roll, unless their side makes one."""
+    fight = play.fight
+    present = [who for who in fight.combatants if not who.marker and not who.benched]
+    rolling = [who for who in present if takes_turns(fight, who)]
+    for who in present:
+        initiative.seat(fight, who, None)
+    sides = {who.side for who in rolling} if fight.game.turn_order.by_side else ()
+    initiative.roll_for(play, [who for who in present if who.side in sides] or rolling)
+    initiative.begin_with_winner(fight)
 
 
 def _begin_turn(play: Play, who: Combatant) -> bool:
@@ -128,7 +212,7 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         who.suffered = ()
     if When.TURN_START in rules_of(fight).triggers(who.sheet):
         triggers.meet(play, When.TURN_START, Occasion(who, who, suffered))
-    if loses_turn or who.departed or (who.down and not _clings_to_life(fight, who)):
+    if loses_turn or who.departed or (who.down and not picking.clings_to_life(fight, who)):
         end_turn(play, who)
         return False
     if who.conditions:
@@ -164,7 +248,8 @@ def resume(play: Play, who: Combatant) -> None:
         play.forbid(f"{who.name} is down")
     if active := fight.find(fight.active):
         end_turn(play, active)
-        initiative.place_beside(fight, who, True, active)
+        if not fight.game.turn_order.is_picked:
+            initiative.place_beside(fight, who, True, active)
     play.tell(events.TurnMoved, who, "resumed")
     if who.acted < fight.round:  # it stands in for this round's turn too, which timers must not wait a round for
         timers.count_turn(play, who, timers.bearers_in(fight))
@@ -172,9 +257,12 @@ def resume(play: Play, who: Combatant) -> None:
 
 
 def reroll(play: Play) -> None:
+    if not play.fight.game.turn_order.has_initiative:
+        raise Refusal(f"{play.fight.game.title} has no initiative; type next WHO to give someone the turn.")
     if not play.fight.round:
         raise Refusal("The fight has not started; type start to roll initiative.")
     initiative.roll_for(play, [who for who in play.fight.combatants if not who.marker and not who.benched])
+    initiative.begin_with_winner(play.fight)
 
 
 def end(play: Play) -> None:

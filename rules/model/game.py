@@ -16,6 +16,7 @@ from rules.model import declared
 from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Field, Fields, Kind, Values, by_name, choice, written
 from rules.model.tracks import Amount, Track
+from rules.model.turn_order import TurnOrder
 from rules.numbers import Number
 from rules.text import fold
 
@@ -89,6 +90,7 @@ class Game(ABC):
     wear_flags: tuple[Field, ...] = ()  # said when equipping, and kept with the worn item
     save_names: tuple[str, ...] = ("str", "dex", "con", "int", "wis", "cha")  # for completion; any name is a save
     default_attack = Entry("Strike")
+    turn_order = TurnOrder()
 
     house: Values  # every house rule's value; see `under`
 

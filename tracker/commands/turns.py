@@ -1,18 +1,23 @@
 """Commands for the order of turns."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rules.combat import initiative, turns
+from rules.combat import initiative, picking, turns
 from rules.engine.play import Play
+from rules.errors import Refusal, quoted
 from rules.model.fields import Field, Kind, by_name
 from tracker.commands.orders import Ids, OnSome, Plain, named, plainly
 from tracker.language.command import Command
-from tracker.language.slots import Keyword, OneOf, Who
+from tracker.language.lookup import Scope
+from tracker.language.slots import Args, Keyword, OneOf, Reading, Who
+from tracker.language.words import Word, joined
 
 
 @dataclass(frozen=True, kw_only=True)
 class Next(Plain):
     group: str | None = None
+    to: Ids | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +31,12 @@ def _start(play: Play, order: Plain) -> None:
 
 
 def _next(play: Play, order: Next) -> None:
-    (turns.next_after_group if order.group else turns.next_turn)(play)
+    if order.group and order.to:
+        raise Refusal("That is more than next takes; type next group, or next WHO.")
+    if order.to:
+        turns.give_turn(play, named(play.fight, order.to)[0])
+    else:
+        (turns.next_after_group if order.group else turns.next_turn)(play)
 
 
 def _resume(play: Play, order: OnSome) -> None:
@@ -43,16 +53,32 @@ class _OneWord(OneOf):
     most_words = 1
 
 
+class _Picked(Who):
+    """Never the cursor's row, and `next turn` is not for the Turncoat."""
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        if " ".join(word.keyword for word in words) in ("group", "turn", "my turn", "the turn", "round"):
+            raise Refusal(f"{quoted(joined(words))} has no place there; put it in quotes if it is a name.")
+        return super().read(scope, words, args)
+
+    def left_out(self, scope: Scope) -> None:
+        return None
+
+    def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
+        return [who.name for who in picking.may_go(scope.fight)]
+
+
 def commands() -> list[Command]:
     where = _OneWord("where", "before or after", names=lambda scope, args: ("before", "after"), what="a place")
     surprised = Field("surprised", Kind.WHO, "they lose round 1 and cannot react until their first turn")
     return [
         Command("start [surprised=WHO]", "Roll initiative and begin round 1", _start, fields=by_name(surprised)),
         Command(
-            "next [group]",
-            "Go to the next turn, or start; group also passes the turns of the rest of this group",
+            "next [group|WHO]",
+            "Go to the next turn, or start; group also passes the turns of the rest of this group; "
+            "WHO goes next, in a game where the GM picks",
             _next,
-            (Keyword("group", words=("group",)),),
+            (Keyword("group", words=("group",)), _Picked("to", single=True)),
         ),
         Command("delay", "Pass the turn on, to take it later", plainly(turns.delay)),
         Command("resume WHO", "End this turn and give WHO the delayed one", _resume, (Who(single=True),)),

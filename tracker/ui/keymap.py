@@ -20,7 +20,7 @@ class Action(NamedTuple):
 ACTIONS = {
     each.name: each
     for each in (
-        Action("next", ("n",), "Next turn, or start", runs="next"),
+        Action("next", ("n",), "Next turn, or start"),
         Action("next_group", ("N",), "Next turn, past the rest of this group", runs="next group"),
         Action("menu", ("m",), "List what can be done to the row, and by it"),
         Action("between", ("o",), "Act out of turn, as with a legendary action"),

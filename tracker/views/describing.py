@@ -1,6 +1,6 @@
 """Abilities, reactions, counters and conditions in words."""
 
-from rules.combat import conditions, timers
+from rules.combat import conditions, picking, timers
 from rules.engine.rules import rules_of
 from rules.errors import listed
 from rules.model.abilities import rolls_to_hit, shared_fields
@@ -166,6 +166,8 @@ def status(fight: Fight, who: Combatant) -> list[str]:
     """The roster's last column: `hidden`, `poisoned 2`."""
     flags = {"down": who.down, "bench": who.benched, "hidden": who.hidden, "delaying": who.delayed}
     words = [word for word, holds in (flags | {"surprised": who.surprised, "marker": who.marker}).items() if holds]
+    if picking.has_acted(fight, who):
+        words.insert(0, "acted")
     for each in who.conditions:
         words.append(f"{each.name} {timers.rounds_left(fight, each.timer)}" if each.timer else each.name)
     caused, state = conditions.caused(fight, who), rules_of(fight).state_words(fight, who)

@@ -59,11 +59,12 @@ def stage(seen: View) -> str:
 
 
 def _next_up(fight: Fight, visible: list[Combatant]) -> Combatant | None:
-    if not fight.seen_round:
+    order = fight.game.turn_order
+    if not fight.seen_round or order.is_picked:
         return None
     able = [who for who in visible if not who.down or who.side == "party"]
     waiting = (who for who in able if who.acted < fight.seen_round and not (who.surprised and fight.seen_round == 1))
-    return next(waiting, able[0] if able else None)
+    return next(waiting, able[0] if able and not order.each_round else None)
 
 
 def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from rules.games.custom import schema
 from rules.games.custom.attack import AttackRules, price, read_cost
 from rules.games.custom.declarations import Names, at, dice_at, read_item, word_of
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
+from rules.games.custom.turn_order import read_turns
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Sheet
@@ -42,6 +43,7 @@ class CustomGame(Ruleset):
         self._read_gear(file, names)
         vocabulary = self._read_figures(file, names)
         self._read_attack(file, names, vocabulary)
+        self.turn_order = read_turns(file.turns, source, vocabulary, lambda _, who, name: self._values(who.sheet)[name])
         self._values = lru_cache(maxsize=4096)(self._evaluate)
 
     def _read_gear(self, file: schema.RulesFile, names: Names) -> None:

@@ -152,7 +152,9 @@ def _explain(error: ValidationError) -> str:
     if fault["type"] == "missing":
         return f"{key}: this key is required; add it."
     if fault["type"] in ("dataclass_type", "dict_type"):
-        heading = f"{path[0]}.NAME" if path[0] in ("reactions", "pools", "tracks", "items") and path != ["items"] else key
+        heading = (
+            f"{path[0]}.NAME" if path[0] in ("reactions", "pools", "tracks", "items") and path != ["items"] else key
+        )
         return f"{key}: this belongs in a table, under [{heading}] on a line of its own."
     if fault["type"] == "list_type":
         return f"{key}: this should be a list in square brackets, such as [20]."

@@ -45,6 +45,7 @@ class Columns(NamedTuple):
     bar: int
     hp: int
     figures: tuple[int, ...]
+    turn: tuple[int, int | None] | None  # where rows say who has acted, they are drawn anew when this changes
 
 
 def family_name(members: Sequence[Combatant]) -> str:
@@ -60,7 +61,8 @@ def columns(fight: Fight, shown: list[Row], width: int) -> Columns:
     spare = width - _BEFORE_NAME - hp - sum(sizes) - _LEAST_STATUS
     longest = max((cell_len(row.name) for row in shown), default=0) + 1
     name = max(6, min(longest, 40, spare - 5), min(12, spare - 5))
-    return Columns(width, name, max(0, min(16 if spare - name > 36 else 8, spare - name)), hp, sizes)
+    turn = (fight.round, fight.active) if fight.game.turn_order.is_picked else None
+    return Columns(width, name, max(0, min(16 if spare - name > 36 else 8, spare - name)), hp, sizes, turn)
 
 
 def heads(fight: Fight, sizes: Columns) -> str:

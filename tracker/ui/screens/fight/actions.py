@@ -11,6 +11,7 @@ from tracker.ui.keymap import Action
 from tracker.ui.screens.fight.desk import Desk
 from tracker.ui.screens.fight.layout import ZOOMS
 from tracker.ui.widgets.row_menu import RowMenu
+from tracker.views import next_up
 
 
 def act(desk: Desk, action: Action) -> None:
@@ -24,6 +25,11 @@ def act(desk: Desk, action: Action) -> None:
 
 def _at_cursor(desk: Desk) -> Combatant:
     return desk.controller.scope([who.id for who in desk.roster.at_cursor(desk.fight)]).default_targets()[0]
+
+
+def _next(desk: Desk) -> None:
+    who = next_up.picked(desk.fight, desk.roster.at_cursor(desk.fight))
+    desk.submit(f"next {quote(who.name)}" if who else "next")
 
 
 def _menu(desk: Desk) -> None:
@@ -198,6 +204,7 @@ def _quit(desk: Desk) -> None:
 
 
 _OWN: dict[str, Callable[[Desk], None]] = {
+    "next": _next,
     "menu": _menu,
     "between": _between,
     "miss": _miss,

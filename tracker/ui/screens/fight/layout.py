@@ -16,6 +16,7 @@ from tracker.ui.widgets.roster import Roster
 from tracker.ui.widgets.row_menu import RowMenu
 from tracker.ui.widgets.sheet import sheet_lines
 from tracker.ui.widgets.target_picker import TargetPicker
+from tracker.views import next_up
 from tracker.views.due import due
 
 Mode = Prompt | CommandLine | TargetPicker | RowMenu  # what takes the keys, if the roster does not
@@ -155,7 +156,8 @@ class FightLayout:
         fight, key = self._controller.fight, self._shell.keymap.label
         if self.roster.marked:
             return f"{len(self.roster.marked)} marked: the next command without a name is for them."
-        if (self.roster.cursor or 0) < 0:
+        is_picked = fight.round and fight.game.turn_order.is_picked
+        if (self.roster.cursor or 0) < 0 and not is_picked:
             return f"{key('unfold')} unfolds this group. A command without a name is for all of it."
         if not fight.combatants:
             return ""
@@ -166,6 +168,8 @@ class FightLayout:
         standing = {who.side for who in fight.combatants if who.standing}
         if len(standing) < 2 and any(who.down for who in fight.combatants):
             return f"{'The party' if standing == {'foe'} else 'Every foe'} is down. Type :end to close the fight."
+        if is_picked:
+            return next_up.tip(fight, self.roster.at_cursor(fight), key("next"))
         return (
             f"A number picks an ability, then a name its target; {key('next')} ends the turn."
             if fight.round == 1
