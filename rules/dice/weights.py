@@ -45,7 +45,8 @@ class _Counting:
             raise NoOdds(f"The odds of {self._dice} are too large to work out; use fewer or smaller dice.")
 
     def whole(self, dice: Dice) -> _Spread:
-        span = dice.most - dice.least
+        least_ever, most_ever = dice.bounds
+        span = dice.most - dice.least if dice.is_open_ended else int(most_ever - least_ever)
         self._spend(0, span + 1)
         if not dice.is_open_ended:
             return self._sum(dice, MOST_TOTALS)
@@ -53,7 +54,7 @@ class _Counting:
         while True:
             least, ways = self._sum(dice, reach)
             if len(ways) <= reach or ways[-1] * TAIL < sum(ways):
-                return _Spread(least, _tail_cut(ways) if dice.bounds[1] > dice.most else ways)
+                return _Spread(least, _tail_cut(ways) if most_ever > dice.most else ways)
             self._spend(0, reach + 2)
             reach = min(2 * reach, MOST_TOTALS - 1)
 

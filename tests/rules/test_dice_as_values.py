@@ -147,7 +147,9 @@ def test_dice_cannot_grow_without_end(grow):
             dice = grow(dice)
 
 
-@pytest.mark.parametrize("text", ["1000d2!", "d1000!", "900d2!kh2", "best(d6!, d6 + 999999)", "1000dF"])
+@pytest.mark.parametrize(
+    "text", ["1000d2!", "d1000!", "900d2!kh2", "best(d6!, d6 + 999999)", "1000dF", "worst(d1000!, 5000)"]
+)
 def test_odds_too_large_say_so(text):
     with pytest.raises(NoOdds):
         weights(value(text))

@@ -49,7 +49,7 @@ class Formula:
         try:
             self._tree, self._gives = check.visit(self._parse())
         except Fault as fault:
-            raise self._fault(check.as_written(str(fault))) from None
+            raise self._fault(str(fault)) from None
         self.names: set[str] = check.names
         self.may_be_dice = self._gives is not Gives.NUMBER
         self.of_rolls = [self._of_roll(name, *each) for name, each in check.of_rolls.items()]

@@ -161,6 +161,7 @@ class Check:
                 return ast.Constant(parse_dice(self._literals[name])), Gives.DICE  # type: ignore[arg-type]
             except Refusal as refusal:
                 raise Fault(str(refusal).removesuffix(".")) from None
+        name = self.as_written(name)
         if name in ("true", "false"):
             return ast.Constant(int(name == "true")), Gives.NUMBER
         if name in vocabulary.words:
@@ -180,7 +181,7 @@ class Check:
         return f"use {listed((each for each in names if not each.startswith(('attacker.', 'target.'))), 'or', 20)}"
 
     def _function(self, node: ast.Call) -> _Checked:
-        name = ast.unparse(node.func)
+        name = self.as_written(ast.unparse(node.func))
         if name in _OF_ROLLS:
             return self._of_roll(name, node), Gives.NUMBER
         if name in _OF_DICE:
