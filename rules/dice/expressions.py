@@ -93,6 +93,25 @@ class Dice:
         least, most = self.bounds
         return most - least == float("inf")
 
+    def can_show(self, number: int) -> bool:
+        least, most = self.bounds
+        return least <= number <= most and not self.would_explode(number)
+
+    def would_explode(self, number: int) -> bool:
+        """Whether this is one exploding die, which never stops at that number."""
+        term = self.terms[0] if len(self.terms) == 1 else None
+        if not isinstance(term, Term) or term.number > 1 or term.die != numbered(term.sides, explodes=True):
+            return False
+        return term.sign * number > 0 and number % term.sides == 0
+
+    @property
+    def span(self) -> str:
+        """What they can show: `2 to 12`, `1 or more`."""
+        least, most = self.bounds
+        if least < self.least:
+            return "any number" if most > self.most else f"{self.most} or less"
+        return f"{self.least} or more" if most > self.most else f"{self.least} to {self.most}"
+
     def throw(self, random: Random) -> tuple[int, list[int]]:
         """What the dice show together, and each face that came up."""
         faces: list[int] = []

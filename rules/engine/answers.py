@@ -7,7 +7,7 @@ from rules.engine.play import Choice, Policy, Question, Table, Unanswered
 from rules.engine.rolls import Roll, Throw
 from rules.model.encounter import DiceMode
 
-# The tracker rolls these in every dice mode.
+# The tracker rolls these in every dice mode. A game's own roll of such a name has a purpose, and is asked as any other.
 ALWAYS_ROLLED = ("hp", "count", "roll")
 
 
@@ -62,7 +62,7 @@ class RecordedTable(Table):
         answer = self._recorded(throw)
         if answer is None or answer.total is None:
             asked = self._mode == "manual" or (self._mode == "players" and throw.who.side == "party")
-            if (asked or throw.announced) and throw.key not in ALWAYS_ROLLED:
+            if (asked or throw.announced) and (throw.purpose or throw.key not in ALWAYS_ROLLED):
                 raise Unanswered(throw)
             roll = throw.showing(*throw.dice.throw(self._random))
             self.answers.append(rolled(throw, roll, by_person=False))

@@ -13,7 +13,7 @@ from rules.engine.events import Event, Forced
 from rules.engine.moments import M, Moment, N, Result
 from rules.engine.rolls import Roll, Throw
 from rules.engine.rulings import Referee
-from rules.errors import Refusal
+from rules.errors import NoOdds, Refusal
 from rules.model.encounter import Combatant, Fight
 
 _Facts = ParamSpec("_Facts")
@@ -116,6 +116,12 @@ class Play:
             if self.report("natural", throw.who, text, labels) == "yes":
                 return Roll(roll.total, natural, roll.dice, bare=True)
         return roll
+
+    def ask_figure(self, key: str, who: Combatant, label: str) -> int:
+        """Asks for a figure on a player's own sheet."""
+        if self.events is None:
+            raise NoOdds(f"{who.name}'s {label} is unknown; give it with set.")
+        return self.table.roll(Throw(key, who, Dice(()), purpose=label, announced=True, fact=True)).total
 
     def report(self, key: str, who: Combatant, text: str, labels: Mapping[str, str]) -> str:
         """Asks for a fact that only the player knows."""

@@ -22,6 +22,15 @@ class Throw:
     special: tuple[int, ...] = ()  # what the dice can show that the game treats specially
     extra: Dice | None = None  # dice that conditions add, which an announced total holds already
     bonuses: Mapping[str, Dice] | None = None  # where those come from, by condition
+    asks: str = ""  # where the question is more than the roll: "how many 6s"
+    whole: Dice | None = None  # the roll as people know it, where `dice` stand for what is still open of it
+    counts: bool = False  # the answer is a number of dice
+    fact: bool = False  # its player is asked for what is so already, and it cannot be rolled
+
+    @property
+    def is_figure(self) -> bool:
+        """On a player's own sheet. The purpose is its label."""
+        return self.fact and not self.dice.terms
 
     @property
     def modifier(self) -> int:
@@ -30,7 +39,7 @@ class Throw:
     @property
     def formula(self) -> str:
         """All that a total holds: `d20 + 5 + 1d4 (bless)`."""
-        pieces = [self.dice.plus(self.bonus)]
+        pieces = [(self.whole or self.dice).plus(self.bonus)]
         for name, dice in (self.bonuses or {}).items():
             if dice.terms:
                 pieces += [*(f"{'+' if term.sign > 0 else '-'} {term}" for term in dice.terms), f"({name})"]
@@ -41,10 +50,15 @@ class Throw:
 
     def special_needed_for(self, total: int) -> int | None:
         """The special roll without which this total cannot be reached, if there is one."""
-        least, most = (self.extra.least, self.extra.most) if self.extra else (0, 0)
-        lowest = max(self.dice.least, total - self.modifier - most)
-        highest = min(self.dice.most, total - self.modifier - least)
-        return lowest if lowest == highest and lowest in self.special else None
+        (least, most), (least_extra, most_extra) = self.dice.bounds, self.extra.bounds if self.extra else (0, 0)
+        lowest = max(least, total - self.modifier - most_extra)
+        highest = min(most, total - self.modifier - least_extra)
+        return int(lowest) if lowest == highest and lowest in self.special else None
+
+
+def faces_text(faces: Sequence[int]) -> str:
+    """`[6 2 6] `; nothing for one face, or for too many to read."""
+    return f"[{' '.join(map(str, faces))}] " if 1 < len(faces) <= 20 else ""
 
 
 @dataclass(slots=True, eq=False)
@@ -75,7 +89,6 @@ class Roll:
     def __str__(self) -> str:
         if self.natural is None or not self.dice.terms:
             return str(self.total)
-        faces = f"[{' '.join(map(str, self.faces))}] " if 1 < len(self.faces) <= 20 else ""
         modifier = self.total - self.natural
-        shown = f"{faces}{self.natural}"
+        shown = f"{faces_text(self.faces)}{self.natural}"
         return f"{shown}{added(modifier)} = {self.total}" if modifier else shown

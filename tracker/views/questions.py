@@ -12,10 +12,15 @@ def ask(question: Question) -> str:
     if isinstance(question, Choice):
         wording = question.wording()
         return f"{wording.title}: {wording.text} ({listed(question.options)})"
+    if question.is_figure:
+        return f"What is {question.who.name}'s {question.purpose}?"
     edge = f" with {edge_text(question.dice.edge)}" if question.dice.edge else ""
     purpose = f"{question.purpose} {question.at.name}" if question.at else question.purpose
     joint = " " if purpose.startswith("to ") else " for "
-    return f"{question.who.name} rolls {question.formula}{edge}{joint}{purpose}"
+    asks = f": {question.asks}?" if question.asks else ""
+    return (
+        f"{question.who.name} {'rolled' if question.fact else 'rolls'} {question.formula}{edge}{joint}{purpose}{asks}"
+    )
 
 
 def odds_of_option(wording: Wording, prospect: Prospect) -> str:

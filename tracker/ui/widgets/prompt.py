@@ -59,7 +59,7 @@ class Prompt:
 
     def hints(self) -> list[tuple[str, str]]:
         if isinstance(self.question, Throw):
-            return [("Enter", "answer" if self.editor.text else "roll for them")]
+            return [("Enter", "answer" if self.editor.text or self.question.fact else "roll for them")]
         best = self._odds_so_far().best
         options = [(option[0], option) for option in self.question.options]
         if not best:
@@ -95,18 +95,26 @@ class Prompt:
         return [*paragraphs(wording.text, width), *flow(options, width, gap=4)]
 
     def _roll(self, throw: Throw, width: int) -> list[Line]:
-        dice = throw.dice
-        if (self._mode == "manual" and not throw.announced) or throw.plain:
-            how = f"Type what the dice show, {dice.least} to {dice.most}" + (
-                "" if throw.plain else ", or =19 for a total"
-            )
-        else:
-            how = f"Type the total; or n and what the dice show, as in n{(dice.least + dice.most) // 2}"
         working: Line = ()
         if self.editor.text.strip("=nN+- "):
             try:
                 roll = replies.read_roll(throw, self.editor.text, self._mode)
                 working = plain(f"  a total of {roll}" if roll.natural is None else f"  {roll}", "good")
+                if throw.counts or throw.fact:  # there is nothing to work out
+                    working = ()
             except Refusal as refusal:
                 working = plain(f"  {refusal}", "dim" if "roll".startswith(self.editor.text) else "warn")
-        return [plain(f" {how}. Enter alone rolls.", "dim"), ((" > ", "key"), *self.editor.draw(width - 3), *working)]
+        how = f" {self._how(throw)}." + ("" if throw.fact else " Enter alone rolls.")
+        return [plain(how, "dim"), ((" > ", "key"), *self.editor.draw(width - 3), *working)]
+
+    def _how(self, throw: Throw) -> str:
+        dice = throw.dice
+        if throw.is_figure:
+            return "Type the number on their sheet"
+        if throw.counts:
+            return f"Type how many, {dice.span}"
+        if throw.plain:
+            return f"Type what the dice show, {dice.span}"
+        if self._mode == "manual" and not throw.announced:
+            return f"Type what the dice show, {dice.span}, or =19 for a total"
+        return f"Type the total; or n and what the dice show, as in n{(dice.least + dice.most) // 2}"
