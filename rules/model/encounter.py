@@ -59,7 +59,7 @@ class Combatant:
     name: str
     sheet: Sheet
     side: Side = "foe"
-    base_hp: int | None = None  # the maximum without gear; None for one who keeps their own sheet
+    base_hp: int | None = None  # the maximum without gear; None for one whose HP are not kept here
     hp: int | None = None
     temp_hp: int = 0
     taken: int = 0  # the tally of one who keeps their own sheet
@@ -77,19 +77,23 @@ class Combatant:
     hidden: bool = False
     benched: bool = False
     alias: str = ""  # what the players know it as; empty until they have seen it
-    fallen: bool = False  # one who keeps their own sheet has been reported down
+    fallen: bool = False  # reported down, where no figure shows it
     suffered: tuple[str, ...] = ()  # the types of damage taken since its last turn started
     marks: dict[str, int] = field(default_factory=dict)  # what its game keeps in mind, until the fight ends
-    down: bool = field(default=False, metadata=_NOT_SAVED)  # follows from HP; see `settle`
+    down: bool = field(default=False, metadata=_NOT_SAVED)  # follows from HP or tracks; see `settle`
+    needs_no_hp: bool = field(default=False, metadata=_NOT_SAVED)  # its figures are known without; see `settle`
     departed: bool = field(default=False, metadata=_NOT_SAVED)  # it is taken off the roster once the action is over
 
     def settle(self, game: Game) -> None:
-        """After any change of HP. Rules ask `down` instead of HP, so that their odds hold for any HP."""
-        self.down = self.fallen if self.hp is None else game.is_down(self.hp)
+        """After any change of HP or of a vital track. Rules ask `down`, so that their odds hold for any HP."""
+        if game.has_own_down:
+            game.settle(self)
+        else:
+            self.down = self.fallen if self.hp is None else game.is_down(self.hp)
 
     @property
     def keeps_own_sheet(self) -> bool:
-        return self.base_hp is None
+        return self.base_hp is None and not self.needs_no_hp
 
     @property
     def summoner(self) -> int | None:
@@ -138,6 +142,7 @@ class FightState:
     secret_names: tuple[str, ...] = ()  # names whose copies the players count for themselves
     met: tuple[int, ...] = ()  # those whom the players had seen when the fight last ended
     met_numbers: dict[str, int] = field(default_factory=dict)  # `seen_numbers` at that time
+    spent: Spent = field(default_factory=dict)  # of the fight's own tracks
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,11 +1,13 @@
 """A combatant's figures. They follow from stats, gear and conditions, and are never saved."""
 
+from rules.errors import Refusal
+from rules.model import levels
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant, Fight
 from rules.model.game import Summand
 from rules.model.profile import profile
 from rules.model.tracks import UNBOUNDED
-from rules.numbers import Number, shown, simplest
+from rules.numbers import Number, exact, shown, simplest
 
 
 def modifier(fight: Fight, who: Combatant, defense: str) -> Number:
@@ -14,15 +16,32 @@ def modifier(fight: Fight, who: Combatant, defense: str) -> Number:
 
 
 def defense(fight: Fight, who: Combatant, name: str) -> Number | None:
-    """None if it is on a sheet that the tracker has not seen."""
+    """None if it is on a sheet that the tracker has not seen, or if its formula fails as things stand."""
     if who.keeps_own_sheet and name not in who.sheet.given:
         return None
-    total = profile(fight.game, who.sheet).totals[name]
-    return total + modifier(fight, who, name) if who.conditions else total
+    total = plain_defense(fight, who, name)
+    return total + modifier(fight, who, name) if who.conditions and total is not None else total
+
+
+def plain_defense(fight: Fight, who: Combatant, name: str) -> Number | None:
+    """Without conditions: what it is given by name as."""
+    if name not in fight.game.moving_defenses:
+        return profile(fight.game, who.sheet).totals[name]
+    summands = _summands(fight, who, name)
+    return simplest(sum(each.value for each in summands)) if summands else None
+
+
+def _summands(fight: Fight, who: Combatant, name: str) -> list[Summand]:
+    if name not in fight.game.moving_defenses:
+        return profile(fight.game, who.sheet).summands[name]
+    try:
+        return [*fight.game.summands_now(fight, who, name), Summand(exact(who.sheet.given.get(name, 0)), "as given")]
+    except Refusal:
+        return []
 
 
 def defense_summands(fight: Fight, who: Combatant, name: str) -> list[Summand]:
-    first, *rest = profile(fight.game, who.sheet).summands[name]
+    first, *rest = _summands(fight, who, name) or [Summand(0)]
     rest += [Summand(each.defenses.get(name, 0), each.name) for each in effects_on(fight.game, who)]
     return [first, *(part for part in rest if part.value)]
 
@@ -37,13 +56,13 @@ def defense_text(fight: Fight, who: Combatant, name: str) -> str:
         name in sheet.given
         or not stats
         or any(stat in sheet.stats for stat in stats)
-        or any(part.from_gear and part.value for part in profile(fight.game, sheet).summands[name])
+        or any(part.from_gear and part.value for part in _summands(fight, who, name))
     )
     return shown(value) if entered else f"{shown(value)}?"
 
 
 def max_hp(fight: Fight, who: Combatant) -> int | None:
-    return None if who.base_hp is None else max(1, who.base_hp + profile(fight.game, who.sheet).derived.hp)
+    return None if who.base_hp is None else fight.game.max_hp(who.sheet, who.base_hp)
 
 
 def is_at_half(fight: Fight, who: Combatant) -> bool:
@@ -77,7 +96,11 @@ def summary(fight: Fight, who: Combatant) -> dict[str, str]:
     figures = {each.label: defense(fight, who, each.name) for each in fight.game.defenses}
     figures |= {"max HP": max_hp(fight, who), "HP": who.hp, "reduction": found.reduction}
     texts = {label: "?" if value is None else shown(value) for label, value in figures.items()}
-    texts |= {name: str(size) for name, size in found.derived.pools.items() if size < UNBOUNDED}
+    for name, size in found.derived.pools.items():
+        if (track := found.track_by_name.get(name)) and track.span:
+            texts[name] = str(levels.level(who, track))
+        elif size < UNBOUNDED:
+            texts[name] = str(size)
     return texts | dict.fromkeys(found.derived.conditions, "")
 
 

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple, Self
 
@@ -73,6 +73,11 @@ class Game(ABC):
 
     defenses: tuple[Defense, ...]
     pools: tuple[Track, ...]  # the stat of the same name sets its size
+    fight_tracks: tuple[Track, ...] = ()  # kept by the fight, and by nobody in it
+    vital: Mapping[str, int] = {}  # the tracks that bring one down: 1 if rising is harm, -1 if falling is
+    has_own_down = False  # `settle` says who is down, instead of `is_down`
+    needs_hp = True  # whoever has none keeps their own sheet
+    moving_defenses: frozenset[str] = frozenset()  # those that `summands_now` gives, instead of `derive`
     slots: tuple[str, ...]  # each holds one item
     catalogue: tuple[Item, ...]
     sets: Mapping[str, tuple[Item, ...]] = {}  # items that are put on together, by the name of the set
@@ -104,6 +109,35 @@ class Game(ABC):
 
     def is_down(self, hp: int) -> bool:
         return hp <= 0
+
+    # A fight holds its game, so the types of `fight` and `who` cannot be named here.
+
+    def settle(self, who: Any) -> None:
+        """Sets `down`, in a game that `has_own_down`."""
+        raise NotImplementedError
+
+    def points_to_fall(self, who: Any, name: str) -> int | None:
+        """How far a vital track has to move for it alone to bring them down; None if it never does."""
+        return None
+
+    def summands_now(self, fight: Any, who: Any, name: str) -> list[Summand]:
+        """Of one of the `moving_defenses`. Raises `Refusal` if its formula fails."""
+        raise NotImplementedError
+
+    def check_figures(self, fight: Any, who: Any) -> None:
+        """Raises `Refusal` if a figure that changes in play cannot be worked out for them."""
+        return
+
+    def staying_power(self, fight: Any, who: Any) -> tuple[int, int] | None:
+        """How many points lie between them and down, now and at full; None if that is not known."""
+        return None if who.hp is None else (max(0, who.hp), self.max_hp(who.sheet, who.base_hp))
+
+    def max_hp(self, sheet: Sheet, base_hp: int) -> int:
+        return max(1, base_hp + self.derived(sheet).hp)
+
+    @lru_cache(maxsize=4096)  # noqa: B019 - games live as long as the program
+    def derived(self, sheet: Sheet) -> Derived:
+        return self.derive(sheet)
 
     def usual_hp(self, sheet: Sheet) -> int | None:
         """The maximum that the stats give, where none is typed."""

@@ -2,22 +2,52 @@
 
 from collections.abc import Container
 
-from rules.model.encounter import Combatant
+from rules.model.encounter import Combatant, Fight
 from rules.model.game import Game
 from rules.model.profile import profile
-from rules.model.tracks import Amount, Cost, Track, added_to, amount_of, tidy
+from rules.model.tracks import Amount, Cost, Span, Spent, Track, added_to, amount_of, tidy, track_of
+from rules.numbers import LARGEST
 
 
 def ready(who: Combatant, track: Track) -> Amount:
     """How much more can be spent."""
     if track.name == "reactions" and who.surprised:
         return 0
+    if track.span:
+        return track.span(who).level(who.spent)
     return max(0, tidy(track.size - track.used(who.spent)))
 
 
 def level(who: Combatant, track: Track) -> Amount:
     """What the track shows."""
-    return track.used(who.spent) if track.rises else ready(who, track)
+    return track.used(who.spent) if track.rises and not track.span else ready(who, track)
+
+
+def size(who: Combatant, track: Track) -> Amount:
+    return track.span(who).most if track.span else track.size
+
+
+def is_at_start(who: Combatant, track: Track) -> bool:
+    return level(who, track) == track.span(who).start if track.span else not track.used(who.spent)
+
+
+def put(game: Game, holder: Combatant | Fight, track: Track, wanted: Amount) -> None:
+    """Moves a track as near to this level as it goes."""
+    span = track.span(holder) if track.span else Span(int(track.size), int(track.size), track.name)
+    holder.spent = span.holding(holder.spent, max(0, min(wanted, span.most, LARGEST)))
+    if game.has_own_down and not isinstance(holder, Fight):
+        holder.settle(game)
+
+
+def of_fight(fight: Fight) -> dict[str, int]:
+    return {each.name: each.span(fight).level(fight.spent) for each in fight.game.fight_tracks if each.span}
+
+
+def refill_fight(fight: Fight, *times: str) -> None:
+    """The fight's own tracks that are reset at one of these times go back to their start."""
+    if fight.game.fight_tracks:
+        due = [each.name for each in fight.game.fight_tracks if each.tallies[each.name] in times]
+        fight.spent = _without(fight.spent, due)
 
 
 def levels(game: Game, who: Combatant) -> dict[str, Amount]:
@@ -45,14 +75,24 @@ def pay(game: Game, who: Combatant, cost: Cost) -> None:
     """As much of the cost as is there."""
     for name, amount in cost.items():
         track = profile(game, who.sheet).track_by_name[name]
+        if track.span:
+            put(game, who, track, ready(who, track) - amount)
+            continue
         who.spent = added_to(who.spent, track.tally(name), min(amount, ready(who, track)))
+        if game.has_own_down:
+            who.settle(game)
 
 
 def clear(who: Combatant, tallies: Container[str]) -> None:
+    """An item's track is cleared for each item, worn or not."""
     for tally in who.spent:
-        if tally in tallies:
-            who.spent = {name: amount for name, amount in who.spent.items() if name not in tallies}
+        if tally in tallies or (" " in tally and track_of(tally) in tallies):
+            who.spent = _without(who.spent, tallies)
             return
+
+
+def _without(spent: Spent, tallies: Container[str]) -> Spent:
+    return {name: amount for name, amount in spent.items() if name not in tallies and track_of(name) not in tallies}
 
 
 def refill(game: Game, who: Combatant, *times: str) -> None:
@@ -61,3 +101,5 @@ def refill(game: Game, who: Combatant, *times: str) -> None:
         refills = profile(game, who.sheet).refills
         for time in times:
             clear(who, refills.get(time, ()))
+        if game.has_own_down:
+            who.settle(game)

@@ -47,7 +47,7 @@ class Profile:
 
 @lru_cache(maxsize=4096)
 def profile(game: Game, sheet: Sheet) -> Profile:
-    derived = game.derive(sheet)
+    derived = game.derived(sheet)
     summands = {
         name: [*terms, Summand(exact(sheet.given.get(name, 0)), "as given")] for name, terms in derived.defenses.items()
     }

@@ -1,8 +1,9 @@
 """Bounded numbers that are spent and come back: a game's pools, a sheet's counters, an ability's uses."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from rules.text import fold
 
@@ -18,6 +19,32 @@ _PLURAL = re.compile(
 )
 
 
+class Span(NamedTuple):
+    """A track that need not start full. Its tally is how far below its start it stands, so it may be negative."""
+
+    start: int
+    most: int
+    tally: str
+
+    def level(self, spent: Spent) -> int:
+        return max(0, min(self.most, int(self.start - spent.get(self.tally, 0))))
+
+    def holding(self, spent: Spent, level: Amount) -> Spent:
+        """A copy in which it stands at this level. It is sorted, so that odds take equal states for equal."""
+        others = {name: each for name, each in spent.items() if name != self.tally}
+        return others if level == self.start else dict(sorted({**others, self.tally: self.start - level}.items()))
+
+
+def item_tally(track: str, item: str) -> str:
+    """For a track that stays with an item. No track has a space in its name."""
+    return f"{track} of {fold(item)}"
+
+
+def track_of(tally: str) -> str:
+    """The tally without its item."""
+    return tally.partition(" ")[0]
+
+
 @dataclass(frozen=True)
 class Track:
     name: str
@@ -27,6 +54,7 @@ class Track:
     rises: bool = False  # it starts empty and shows what has been put on it, as wounds do
     quiet: bool = False  # few have any of it, so it has no column in the roster
     recharge: int = 0  # while it is spent, it comes back on this or more on a d6
+    span: Callable[[Any], Span] | None = None  # for a rules file's track, from the combatant or fight that keeps it
 
     def tally(self, name: str) -> str:
         """The one that a cost under this name goes to."""

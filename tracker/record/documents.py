@@ -16,6 +16,7 @@ from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Fields, by_name, check_values
 from rules.model.game import Game
 from rules.model.profile import profile
+from rules.model.tracks import UNBOUNDED, Amount, track_of
 from rules.text import LONGEST_NAME, clean_name, fold, printable
 
 Document = dict[str, Any]
@@ -107,19 +108,35 @@ def load_combatant(game: Game, document: object) -> Combatant:
     _check_entries((each.entry for each in who.conditions), game.effect_fields)
     for condition in who.conditions:
         effect_of(game, condition)
-    if who.spent.keys() - profile(game, sheet).track_by_name.keys() or (who.hp is None) != (who.base_hp is None):
+    tracks = profile(game, sheet).track_by_name
+    signed = {tally for tally in who.spent if (track := tracks.get(track_of(tally))) and track.span}
+    if who.spent.keys() - tracks.keys() - signed or (who.hp is None) != (who.base_hp is None):
         raise Refusal(f"{name}'s figures do not fit {game.title}.")
-    if min(who.temp_hp, who.taken, *who.spent.values()) < 0:
+    if min(who.temp_hp, who.taken, *(who.spent[tally] for tally in who.spent.keys() - signed)) < 0:
         raise Refusal(f"{name} has a tally below 0.")
-    who.departed = False
-    who.settle(game)
+    if signed:
+        _check_whole(name, (who.spent[tally] for tally in signed))
+    who.departed = who.needs_no_hp = False
+    try:
+        who.settle(game)
+    except Refusal:  # the game's formula fails for them, which must not keep the fight shut
+        who.down = who.fallen
     return who
+
+
+def _check_whole(owner: str, tallies: Iterable[Amount]) -> None:
+    if any(not isinstance(each, int) or abs(each) > UNBOUNDED for each in tallies):
+        raise Refusal(f"{owner} has a track that is not a whole number in range.")
 
 
 def load_state(game: Game, document: object, before: FightState | None = None) -> tuple[FightState, Game]:
     """With the game under the state's house rules. What is as it was `before` is known to be sound."""
     state, before = STATE.load(document), before or FightState()
     check_values(state.house_rules, game.house_rules, "The fight")
+    if state.spent:
+        if state.spent.keys() - {each.name for each in game.fight_tracks}:
+            raise Refusal(f"The fight has a track that {game.title} lacks.")
+        _check_whole("The fight", state.spent.values())
     if state.items != before.items:
         for item in set(state.items) - set(before.items):
             _check_item(game, item)

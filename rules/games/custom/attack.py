@@ -15,10 +15,10 @@ from rules.engine.rules import Trigger
 from rules.errors import Refusal, listed
 from rules.games.custom import schema
 from rules.games.custom.declarations import at, dice_at, word_of
+from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
-from rules.model import figures
 from rules.model.encounter import Combatant
-from rules.model.entries import Entry, Sheet
+from rules.model.entries import Entry
 from rules.model.tracks import Cost
 from rules.numbers import Number, shown, signed
 
@@ -26,6 +26,8 @@ from rules.numbers import Number, shown, signed
 def read_cost(key: str, declared: dict[str, str], pools: list[str], vocabulary: Vocabulary) -> dict[str, Formula]:
     for name in declared:
         with at(f"{key}.{name[:40]}"):
+            if f"fight.{name.lower()}" in vocabulary.numbers:
+                raise Refusal("a cost cannot come from the fight; let a rule change that track instead.")
             if name.lower() not in pools:
                 raise Refusal(
                     f"this is an unknown pool; {f'use {listed(pools)}, or ' if pools else ''}add it to [pools]."
@@ -43,11 +45,11 @@ class AttackRules:
         self,
         file: schema.RulesFile,
         vocabulary: Vocabulary,
-        sheet_values: Callable[[Sheet], dict[str, Any]],
+        figures: Figures,
         attack_value: Callable[[Entry, str], Any],
     ) -> None:
         self._rule = rule = file.attack
-        self._sheet_values, self._attack_value = sheet_values, attack_value
+        self._figures, self._attack_value = figures, attack_value
         self.rolls_over = rule.direction == "over"
         self._dice = dice_at("attack.roll", rule.roll)
         for key in ("always_miss", "always_hit", "critical"):
@@ -63,7 +65,7 @@ class AttackRules:
             raise Refusal("attack.always_hit: a roll is in always_miss too; keep it in one.")
         if len(file.reactions) > 8:
             raise Refusal("reactions: a game has at most 8.")
-        pools = [name.lower() for name in file.pools]
+        pools = list(figures.changeable)
         self.reactions = [self._reaction(name, each, vocabulary, pools) for name, each in file.reactions.items()]
 
     def _reaction(self, name: str, rule: schema.ReactionRule, vocabulary: Vocabulary, pools: list[str]) -> "Reaction":
@@ -114,7 +116,7 @@ class AttackRules:
     def _needed(self, play: Play, strike: Strike) -> tuple[Number | None, str]:
         """What the roll is compared to, if that is known, and what to call it."""
         names, vs = self._against.names, strike.vs
-        unknown = "defense" in names and vs and strikes.defense(play, strike) is None
+        unknown = "defense" in names and vs and self._figures.is_unknown(strike.target, vs)
         if unknown or (strike.target.keeps_own_sheet and any(name.startswith("target.") for name in names)):
             return None, strikes.label(play, vs) if vs else "defense"
         needed = self._against(self.lookup(play, strike, strike.source))
@@ -170,7 +172,7 @@ class AttackRules:
             who, (prefix, dot, rest) = subject, name.partition(".")
             if dot and prefix == "attack":
                 return self._attack_value(strike.ability.entry, rest)
-            if dot and prefix != "has":
+            if dot and prefix not in ("has", "fight"):
                 who, name = strike.source if prefix == "attacker" else strike.target, rest
             elif name == "vs":
                 return strike.vs
@@ -178,12 +180,8 @@ class AttackRules:
                 who, name = strike.target, str(strike.vs)
             if name.startswith("has."):
                 return any(each.name.replace(" ", "_") == name[4:] for each in who.conditions)
-            found = self._sheet_values(who.sheet)[name]
-            if name not in play.fight.game.defense_by_name:
-                return found
-            return (
-                found + figures.modifier(play.fight, who, name) + (strike.raise_of(name) if who is strike.target else 0)
-            )
+            found = self._figures.read(play.fight, who, name)
+            return found + strike.raise_of(name) if who is strike.target and name in self._figures.defenses else found
 
         return value
 

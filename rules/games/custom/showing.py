@@ -1,0 +1,50 @@
+"""A rules file's pools and tracks, as the core keeps them and the screen shows them."""
+
+from rules.games.custom.figures import Figures
+from rules.model.encounter import Combatant
+from rules.model.entries import Sheet
+from rules.model.fields import Field, whole
+from rules.model.tracks import UNBOUNDED, Track, simple_track
+
+_MOST_COLUMNS = 4  # with the defenses and pools; a vital track has one all the same
+
+
+def core_tracks(figures: Figures) -> tuple[tuple[Track, ...], tuple[Track, ...]]:
+    """The creatures', and the fight's. Those that come back each turn, or never start empty, get the spare columns."""
+    rules = figures.tracks
+    always = {name for name in figures.changeable if rules[name].is_pool or name in figures.vital}
+    spendable = [name for name in figures.changeable if name not in always and not rules[name].starts_empty]
+    columns = {*always, *spendable[: max(0, _MOST_COLUMNS - len(figures.defenses) - len(always))]}
+    tracks = {
+        name: simple_track(name, name[:5].title(), rule.reset)
+        if rule.is_pool
+        else Track(
+            rule.name,
+            rule.name.split("_")[0][:6].title(),
+            {rule.name: rule.reset},
+            rises=rule.starts_empty,
+            quiet=name not in columns,
+            span=figures.shown_span(name),
+        )
+        for name, rule in rules.items()
+    }
+    return tuple(tracks.pop(name) for name in figures.changeable), tuple(tracks.values())
+
+
+def track_fields(figures: Figures) -> list[Field]:
+    """What `set` takes: a pool's size, and a track's current value."""
+    return [
+        whole(rule.name, f"size of the pool, if not {rule.most.text}", None, 0)
+        if rule.is_pool and rule.most
+        else whole(
+            rule.name, f"where {'the fight' if rule.is_the_fights else 'this'} track stands now", None, 0
+        ).shown_as(group="Tracks")
+        for rule in figures.tracks.values()
+    ]
+
+
+def sizes(figures: Figures, sheet: Sheet) -> dict[str, int]:
+    """One that changes in play counts as none here; `levels.size` has it."""
+    who = Combatant(0, "", sheet)
+    is_static = {name: figures.moving.isdisjoint(figures.reach([name]) - {name}) for name in figures.changeable}
+    return {name: figures.span(None, who, name).most if is_static[name] else UNBOUNDED for name in is_static}
