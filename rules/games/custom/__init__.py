@@ -12,11 +12,11 @@ from rules.engine.rules import Trigger, critical_and_least
 from rules.errors import Refusal
 from rules.games.custom import down, schema
 from rules.games.custom.attack import AttackRules, price, read_cost
-from rules.games.custom.declarations import Names, at, dice_at, read_item, word_of
-from rules.games.custom.figures import Figures, field_value
+from rules.games.custom.declarations import Names, at, dice_at, read_item, value_of, word_of
+from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
-from rules.games.custom.turn_order import read_turns
 from rules.games.custom.showing import core_tracks, sizes, track_fields
+from rules.games.custom.turn_order import read_turns
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Sheet
@@ -84,8 +84,9 @@ class CustomGame(Ruleset):
         alone = Vocabulary(
             [*sheet.numbers, *(f"attack.{each.name}" for each in own if not each.choices)],
             sheet.words | {f"attack.{each.name}": each.choices for each in own if each.choices},
+            dice=[*sheet.dice, *(f"attack.{each.name}" for each in own if each.kind is Kind.DICE)],
         )
-        self._damage_bonus = Formula("damage.bonus", file.damage.bonus, alone)
+        self._damage_bonus = Formula("damage.bonus", file.damage.bonus, alone).require_number()
         self.figures.refuse_the_fights(self._damage_bonus, "write an attack rule instead")
         self._cost = read_cost("attack.cost", file.attack.cost, list(self.figures.changeable), alone)
         sides = ("attacker.", "target.")
@@ -96,11 +97,12 @@ class CustomGame(Ruleset):
             | {side + name: words for side in sides for name, words in sheet.words.items()}
             | ({"vs": defenses} if defenses else {}),
             ("has.", "attacker.has.", "target.has."),
+            [*alone.dice, *(side + name for side in sides for name in sheet.dice)],
         )
         self._attack = AttackRules(file, both, self.figures, self._attack_value)
 
     def _attack_value(self, attack: Entry, name: str) -> Any:
-        return field_value(self.ability_fields[name], attack.fields)
+        return value_of(self.ability_fields[name], attack.fields)
 
     def _with_attack(self, fight: Fight | None, who: Combatant, attack: Entry) -> Lookup:
         own = self.figures.lookup(fight, who)

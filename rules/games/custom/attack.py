@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rules.combat import strikes
@@ -32,7 +32,9 @@ def read_cost(key: str, declared: dict[str, str], pools: list[str], vocabulary: 
                 raise Refusal(
                     f"this is an unknown pool; {f'use {listed(pools)}, or ' if pools else ''}add it to [pools]."
                 )
-    return {name.lower(): Formula(f"{key}.{name}", text, vocabulary) for name, text in declared.items()}
+    return {
+        name.lower(): Formula(f"{key}.{name}", text, vocabulary).require_number() for name, text in declared.items()
+    }
 
 
 def price(cost: dict[str, Formula], lookup: Lookup) -> dict[str, int]:
@@ -57,8 +59,8 @@ class AttackRules:
                 raise Refusal(f"attack.{key}: {self._dice.thrown} shows {self._dice.least} to {self._dice.most} only.")
         if not file.defenses and rule.against == "defense":
             raise Refusal('attack.against: say what the roll must beat, such as "skill", or add [defenses].')
-        self._bonus = Formula("attack.bonus", rule.bonus, vocabulary)
-        self._against = Formula("attack.against", rule.against, vocabulary)
+        self._bonus = Formula("attack.bonus", rule.bonus, vocabulary).require_number()
+        self._against = Formula("attack.against", rule.against, vocabulary).require_number()
         for name in self._against.names.intersection(map(str.lower, file.defenses)):
             raise Refusal(f"attack.against: say whose {name} it is: defense, target.{name} or attacker.{name}.")
         if set(rule.always_hit) & set(rule.always_miss):
@@ -79,16 +81,16 @@ class AttackRules:
             raise Refusal(f"{key}: give it a roll or a bonus.")
         if rule.effect == "replace" and not self.rolls_over:
             raise Refusal(f'{key}.effect: "replace" needs an attack that rolls over; use "avoid" or "add".')
-        with_roll = Vocabulary([*vocabulary.numbers, "roll"], vocabulary.words, vocabulary.open_ended)
+        with_roll = replace(vocabulary, numbers=[*vocabulary.numbers, "roll"])
         return Reaction(
             self,
             word_of(name),
             rule,
-            Formula(f"{key}.condition", rule.condition, vocabulary),
+            Formula(f"{key}.condition", rule.condition, vocabulary).require_number(),
             read_cost(f"{key}.cost", rule.cost, pools, vocabulary),
             dice_at(f"{key}.roll", rule.roll) if rule.roll else None,
-            Formula(f"{key}.bonus", rule.bonus, vocabulary),
-            Formula(f"{key}.against", rule.against, with_roll) if rule.against else None,
+            Formula(f"{key}.bonus", rule.bonus, vocabulary).require_number(),
+            Formula(f"{key}.against", rule.against, with_roll).require_number() if rule.against else None,
         )
 
     def roll_to_hit(self, play: Play, strike: Strike) -> Strike:

@@ -8,14 +8,14 @@ from typing import Any
 
 from rules.errors import Refusal
 from rules.games.custom import schema
-from rules.games.custom.declarations import Names
+from rules.games.custom.declarations import Names, value_of
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
 from rules.games.custom.harm import directions
 from rules.games.custom.tracks import OF_FIGHT, is_the_fights, read_tracks
 from rules.model import figures
 from rules.model.encounter import Combatant, Fight, nobody
 from rules.model.entries import Sheet
-from rules.model.fields import Field, Kind, Values
+from rules.model.fields import Field, Kind
 from rules.model.tracks import Span, spoken
 from rules.numbers import LARGEST, Number, exact
 
@@ -52,6 +52,8 @@ class Figures:
         self.formulas = {name: Formula(f"{part}.{name}", text, self.vocabulary) for name, (part, text) in texts.items()}
         self.tracks = read_tracks(file, self.vocabulary, tuple(slots))
         self._order()
+        self._find_dice()
+        self.tracks = read_tracks(file, self.vocabulary, tuple(slots))  # again, now that dice are known
         self.moving = frozenset(name for name in numbers if not self.reach([name]).isdisjoint(changing))
         self._hp_bonus = self.static("hp.bonus", file.hp.bonus, "only the sheet can raise the maximum")
         self._check_tracks()
@@ -74,13 +76,24 @@ class Figures:
             self._uses[name] = self.reach(graph.get(name, ()))
         self.formulas = {name: self.formulas[name] for name in order if name in self.formulas}
 
+    def _find_dice(self) -> None:
+        """A value may hold dice if what it uses does, so each is checked again in its turn."""
+        self.vocabulary.dice = dice = {name for name, each in self._stats.items() if each.kind is Kind.DICE}
+        for name, formula in self.formulas.items():
+            if formula.names & dice:
+                self.formulas[name] = formula = Formula(formula.key, formula.text, self.vocabulary)
+            if name in self.defenses:
+                formula.require_number()
+            elif formula.may_be_dice:
+                dice.add(name)
+
     def reach(self, names: Iterable[str]) -> set[str]:
         """The names, and all that they use in the end."""
         return {each for name in names for each in (name, *self._uses.get(name, ()))}
 
     def static(self, key: str, text: str, advice: str) -> Formula:
         """A formula that is worked out once for a sheet."""
-        formula = Formula(key, text, self.vocabulary)
+        formula = Formula(key, text, self.vocabulary).require_number()
         _refuse(formula, self.moving, f"changes in play, and {advice}")
         return formula
 
@@ -101,27 +114,29 @@ class Figures:
             raise Refusal(f"{formula.key}: this cannot depend on {name}; {advice}.")
 
     def _read_down(self, text: str) -> None:
-        self.down = Formula("down", text, self.vocabulary)
+        self.down = Formula("down", text, self.vocabulary).require_number()
         self.refuse_the_fights(self.down)
         self.down_reads = frozenset(self.reach(self.down.names))
         if "initiative" in self.down_reads.intersection(self._of_everyone):
             raise Refusal("down: this cannot depend on initiative; let a rule change a track instead.")
-        signs = directions(self.down, self.formulas)
+        signs = directions(self.down, self.formulas, self.vocabulary)
         self.vital = {name: signs[name] for name in self.changeable if name in signs}
         self.needs_hp = "hp" in signs
         if not self.vital and not self.needs_hp:
             raise Refusal('down: this reads neither hp nor a track, so it never changes; write it as in "wounds >= 3".')
 
     def _evaluate(self, sheet: Sheet) -> dict[str, Any]:
-        values = {name: field_value(each, sheet.stats) for name, each in self._stats.items()}
+        values = {name: value_of(each, sheet.stats) for name, each in self._stats.items()}
         for name, each in self._gear.items():
-            values[name] = sum(field_value(each, item.fields) for item in sheet.gear)
+            values[name] = sum(value_of(each, item.fields) for item in sheet.gear)
         for name in self.formulas:
             if name not in self.moving:
                 values[name] = self._work_out(name, sheet, values.__getitem__)
         return values
 
     def _work_out(self, name: str, sheet: Sheet, lookup: Lookup) -> Any:
+        if name not in self.defenses:
+            return self.formulas[name].value(lookup)
         return self.formulas[name](lookup) + exact(sheet.given.get(name, 0))
 
     def hp_bonus(self, sheet: Sheet) -> int:
@@ -214,8 +229,3 @@ class Figures:
 def _refuse(formula: Formula, names: Iterable[str], reason: str) -> None:
     for name in sorted(formula.names.intersection(names)):
         raise Refusal(f"{formula.key}: {name} {reason}.")
-
-
-def field_value(field: Field, values: Values) -> Any:
-    value = values.get(field.name, field.default)
-    return exact(value) if field.kind is Kind.DECIMAL else value

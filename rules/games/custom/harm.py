@@ -3,15 +3,16 @@
 import ast
 from collections.abc import Iterator
 
-from rules.games.custom.formula import Formula
+from rules.games.custom.formula import Formula, Vocabulary
+from rules.games.custom.formula_check import Check
 
 
-def directions(down: Formula, values: dict[str, Formula]) -> dict[str, int]:
+def directions(down: Formula, values: dict[str, Formula], vocabulary: Vocabulary) -> dict[str, int]:
     """For each name that it reads, directly or through values: 1 if rising is harm, and -1 if falling is."""
     found: dict[str, int] = {}
     waiting = [(down, 1)]
     for formula, sign in waiting:
-        for name, way in _names(ast.parse(formula.text, mode="eval").body, sign):
+        for name, way in _names(ast.parse(Check(formula.text, vocabulary).source, mode="eval").body, sign):
             if name not in found and name in values:
                 waiting.append((values[name], way))
             found.setdefault(name, way)

@@ -56,11 +56,13 @@ def read_tracks(file: schema.RulesFile, vocabulary: Vocabulary, slots: tuple[str
     found = {}
     for typed, pool in file.pools.items():
         name = typed.lower()
-        found[name] = TrackRule(name, None, Formula(f"pools.{typed}.size", pool.size, vocabulary), pool.refill, True)
+        found[name] = TrackRule(
+            name, None, Formula(f"pools.{typed}.size", pool.size, vocabulary).require_number(), pool.refill, True
+        )
     for typed, rule in file.tracks.items():
         name, slot = typed.lower(), None
         start, most = (
-            None if text is None else Formula(f"tracks.{name}.{key}", text, vocabulary)
+            None if text is None else Formula(f"tracks.{name}.{key}", text, vocabulary).require_number()
             for key, text in (("start", rule.start), ("max", rule.max))
         )
         if is_the_fights(rule):
