@@ -114,6 +114,8 @@ class _Counting:
         for dice in pick.first, pick.second:
             further = reach + max(0, pick.least - dice.least - dice.modifier)
             least, ways = self._sum(dice, further)
+            if least < dice.least:  # exploding dice were taken away, so the reach began lower
+                least, ways = self._sum(dice, further + dice.least - least)
             spreads.append(_Spread(least + dice.modifier, ways))
         if pick.lowest:  # the lowest is the highest, seen from the other end
             spreads = [_Spread(1 - least - len(ways), ways[::-1]) for least, ways in spreads]

@@ -65,6 +65,8 @@ def test_three_exploding_dice_have_about_a_hundred_totals():
 def test_exploding_dice_that_are_taken_away_are_right_to_one_in_a_billion():
     ways = weights(parse_dice("d6!-d6!"))
     assert ways[0] / sum(ways.values()) == pytest.approx(1 / 7, abs=2e-9)
+    ways, margin = weights(value("best(d6! - d6!, 0)")), ace(6) - ace(6)
+    assert ways[30] / sum(ways.values()) == pytest.approx(margin.probability(30), abs=2e-9)
 
 
 @pytest.mark.parametrize(("text", "sides"), [("2dF", [3, 3]), ("best(d4 + 1, 2d3) - worst(d4, 2)", [4, 3, 3, 4])])
