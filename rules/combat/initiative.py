@@ -74,7 +74,7 @@ def _roll(play: Play, combatants: Sequence[Combatant]) -> None:
             if (unit := _unit(fight, who)) not in rolls:
                 rollers.setdefault(unit, who)
         if order.cards:
-            dealt = cards.deal(play, list(rollers.values()), others)
+            dealt = cards.deal(play, list(rollers.values()), [who for who in others if not _summoner(fight, who)])
             rolls |= {unit: dealt[who.id] for unit, who in rollers.items()}
     for who in combatants:
         if (unit := _unit(fight, who)) not in rolls:

@@ -171,7 +171,7 @@ def _new_round(play: Play) -> None:
 
 
 def _roll_anew(play: Play) -> None:
-    """Markers keep their count. The fallen go last without a roll, unless their side makes one."""
+    """Markers keep their count. The fallen get no roll, unless their side makes one."""
     fight = play.fight
     present = [who for who in fight.combatants if not who.marker and not who.benched]
     rolling = [who for who in present if takes_turns(fight, who)]

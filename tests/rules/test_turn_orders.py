@@ -71,6 +71,12 @@ def test_a_roll_without_dice_asks_nothing_and_the_released_section_still_serves(
     assert game.initiative(fight.who("Ana").sheet)[0].thrown == "d8"
 
 
+def test_the_roll_reads_what_has_changed_in_play(table):
+    fight = table('roll = "hp + init_bonus"', 'every = "round"', lines="add Ana hp=9 init_bonus=1; add Orc hp=8; start")
+    fight.play("damage Ana 5; next; next")
+    assert (fight.turn, fight["Ana"]["initiative"]) == ((2, "Orc"), 5)
+
+
 def test_sides_roll_once_by_their_best_and_a_tie_goes_to_the_party(table):
     fight = table('roll = "d6 + wits"', 'by = "side"', lines=f"add Imp hp=5; {FOUR}; start")
     assert fight.asks == "initiative Rat"
@@ -178,6 +184,33 @@ def test_an_amendment_keeps_the_picks_and_the_cards(table):
     fight = table(ALTERNATE, "cards = 9", lines=f"{FOUR}; start; 9; 8; 7; 6; next Bo; damage Orc 3; next Rat")
     fight.play(f"amend {fight.controller.ledger.history.count - 1} damage Orc 5")
     assert (fight.turn, fight["Orc"]["hp"], fight["Rat"]["initiative"]) == ((1, "Rat"), 15, 6)
+
+
+def test_an_amendment_that_fells_one_who_was_picked_is_refused(table):
+    fight = table(ALTERNATE, lines=f"{FOUR}; next Bo; damage Orc 3; next Orc; damage Ana 2; next Ana")
+    assert "could not follow: Orc is down" in fight.refused("amend 8 damage Orc 20")
+
+
+def test_an_amendment_that_lengthens_a_free_round_adds_no_turn(table):
+    fight = table(FREE, lines=f"{FOUR}; start; damage Orc 20; next Bo; next Rat; next Bo")
+    assert fight.turn == (2, "Bo")
+    fight.play("amend 8 damage Orc 2 realign")
+    assert (fight.turn, fight.controller.ledger.history.count) == ((1, "Bo"), 11)
+
+
+def test_the_summoned_hold_no_card_of_their_own(table):
+    fight = table(
+        "cards = 4", 'every = "round"', lines=f"{FOUR}; start; add Imp hp=3 summoner=Orc; reroll", dice="auto"
+    )
+    fight.play("next; " * 6)
+    assert (fight.turn[0], fight.order.index("Imp")) == (2, fight.order.index("Orc") + 1)
+
+
+def test_the_players_are_never_told_of_a_hidden_one_who_is_next(table):
+    fight = table('roll = "wits"', 'every = "round"', lines=f"{FOUR}; hide Rat; start")
+    assert fight.seen["next"] == "Ana"
+    fight.play("next")
+    assert (fight.turn[1], fight.seen["active"], fight.seen["next"]) == ("Rat", "Bo", "Ana")
 
 
 EVERY_ORDER = [FREE, ALTERNATE] + [

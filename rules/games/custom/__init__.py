@@ -42,7 +42,7 @@ class CustomGame(Ruleset):
         self._read_gear(file, names)
         vocabulary = self._read_figures(file, names)
         self._read_attack(file, names, vocabulary)
-        self.turn_order = read_turns(file.turns, source, vocabulary, self.figures.read)
+        self.turn_order = read_turns(file.turns, source, self.figures)
 
     def _read_gear(self, file: schema.RulesFile, names: Names) -> None:
         with at("gear.slots"):

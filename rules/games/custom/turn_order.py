@@ -2,22 +2,19 @@
 
 import math
 import tomllib
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from rules.dice.expressions import MOST_SIDES, Dice
 from rules.errors import Refusal
-from rules.games.custom.formula import Formula, Vocabulary
+from rules.games.custom.figures import Figures
+from rules.games.custom.formula import Formula
 from rules.games.custom.schema import Turns
 from rules.model.encounter import Combatant, Fight
 from rules.model.turn_order import TurnOrder
 
-Read = Callable[[Fight, Combatant, str], Any]
 
-
-def read_turns(turns: Turns | None, source: str, vocabulary: Vocabulary, read: Read) -> TurnOrder:
+def read_turns(turns: Turns | None, source: str, figures: Figures) -> TurnOrder:
     """Without a roll or cards of its own, it leaves the roll to `[initiative]`."""
     if turns is None:
         return TurnOrder()
@@ -26,11 +23,11 @@ def read_turns(turns: Turns | None, source: str, vocabulary: Vocabulary, read: R
     _check_roll(turns, has_section)
     if not has_initiative:
         _check_without_roll(turns)
-    roll = None if turns.roll is None else Formula("turns.roll", turns.roll, vocabulary)
+    roll = None if turns.roll is None else Formula("turns.roll", turns.roll, figures.vocabulary)
     return TurnOrder(
         turns.order,
         has_initiative,
-        roll=partial(_dice_and_bonus, roll, read) if roll else None,
+        roll=partial(_dice_and_bonus, roll, figures) if roll else None,
         cards=turns.cards or 0,
         by_side=turns.by == "side",
         each_round=turns.every == "round",
@@ -58,9 +55,9 @@ def _check_without_roll(turns: Turns) -> None:
             raise Refusal(f"turns.{key}: this is about a roll, and nothing is rolled; leave it out, or {other_way}.")
 
 
-def _dice_and_bonus(roll: Formula, read: Read, fight: Fight, who: Combatant) -> tuple[Dice, int]:
+def _dice_and_bonus(roll: Formula, figures: Figures, fight: Fight, who: Combatant) -> tuple[Dice, int]:
     """Apart, since the bonus settles ties."""
-    value = roll.value(partial(read, fight, who))
+    value = roll.value(partial(figures.read, fight, who))
     dice = value if isinstance(value, Dice) else Dice((), math.floor(value))
-    own_bonus = 0 if "init_bonus" in roll.names else who.sheet.stats.get("init_bonus", 0)
+    own_bonus = 0 if "init_bonus" in figures.reach(roll.names) else who.sheet.stats.get("init_bonus", 0)
     return replace(dice, modifier=0), dice.modifier + own_bonus
