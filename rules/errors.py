@@ -17,6 +17,10 @@ class NoOdds(Refusal):
     """The odds cannot be worked out: a figure is unknown, or there are too many cases."""
 
 
+class TooLarge(NoOdds):
+    """There are too many cases."""
+
+
 def listed(words: Iterable[str], last: str = "or", most: int = 12) -> str:
     """`a, b or c`, cut short after `most`."""
     names = list(words)

@@ -9,16 +9,17 @@ from pathlib import Path
 
 import pytest
 
+FOLDER = Path(__file__).parent / "scenarios"
 SCENARIOS = [
     pytest.param(head.split()[0], body.splitlines(), id=head)
-    for path in sorted((Path(__file__).parent / "scenarios").glob("*.fight"))
+    for path in sorted(FOLDER.glob("*.fight"))
     for head, _, body in (each.partition("\n") for each in path.read_text(encoding="utf-8").split("#! ")[1:])
 ]
 
 
 @pytest.mark.parametrize(("system", "lines"), SCENARIOS)
 def test_scenario(game, system, lines):
-    fight = game(system)
+    fight = game(FOLDER / system if system.endswith(".toml") else system)
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if line == "#reload":
             fight.reopen()

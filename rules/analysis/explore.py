@@ -4,6 +4,7 @@ A distribution is remembered under the readings that led to it, in their order. 
 which comes next. So it is found again by reading the same fields, whoever and whatever else is in the fight.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,12 +18,14 @@ from rules.engine import triggers
 from rules.engine.moments import M, Moment, N
 from rules.engine.play import Choice, Play, Table
 from rules.engine.rolls import Roll, Throw
-from rules.errors import NoOdds, Refusal
+from rules.engine.rules import rules_of
+from rules.errors import NoOdds, Refusal, TooLarge
 from rules.model.encounter import Combatant
 
 MOST_PATHS = 30_000  # of one rule, with the rules that it merges counted as one roll each
 MOST_RUNS = 300_000  # of all rules, for one question
 _MOST_REMEMBERED = 40_000
+_MOST_TRIES = 2
 _TOO_LARGE = "These odds are too large to work out; use fewer or smaller dice."
 # Picks an option while exploring, and raises NoOdds if it cannot.
 ExactPolicy = Callable[[Choice], str]
@@ -60,6 +63,7 @@ class Distribution(Generic[N]):
     ways: list[int]
     out_of: int
     choices: frozenset[tuple[str, str]]  # each question's key with an option that was taken on some path
+    is_cut: bool  # exploding dice were followed only so far
 
     @cached_property
     def thresholds(self) -> list[float]:
@@ -82,6 +86,7 @@ class Explorer:
         self.policy = policy
         self._trees: dict[Hashable, _Reading | _Known] = {}
         self._remembered = 0
+        self._given_up: Counter[Hashable] = Counter()
 
     def explore(
         self,
@@ -97,7 +102,7 @@ class Explorer:
         if found is None:
             found = self._work_out(key, play, rule, moment, more, weighing)
         if isinstance(found, NoOdds):
-            raise NoOdds(*found.args)
+            raise type(found)(*found.args)
         assert isinstance(found, Distribution)
         return found
 
@@ -131,6 +136,10 @@ class Explorer:
         more: tuple[Hashable, ...],
         weighing: bool,
     ) -> _Known:
+        # A stranger's rules may be too large to weigh wherever they stand, and each try takes seconds.
+        hopeless = (play.fight.game, rule) if weighing and rules_of(play.fight).has_steps else None
+        if self._given_up[hopeless] >= _MOST_TRIES:
+            return TooLarge(_TOO_LARGE)
         originals = Originals(play.fight, moment.source, moment.target)
         table = _ExploringTable(self, play.table, weighing)
         found: _Known
@@ -139,9 +148,13 @@ class Explorer:
         except _OutOfRuns:
             if isinstance(play.table, _ExploringTable):
                 raise
-            return NoOdds(_TOO_LARGE)  # not remembered: with what was learned on the way it may be had next time
+            if hopeless:
+                self._given_up[hopeless] += 1
+            return TooLarge(_TOO_LARGE)  # not remembered: with what was learned on the way it may be had next time
+        except RecursionError:
+            return TooLarge(_TOO_LARGE)
         except Refusal as refusal:
-            found = NoOdds(str(refusal))
+            found = TooLarge(str(refusal)) if isinstance(refusal, TooLarge) else NoOdds(str(refusal))
         self._remember(key, originals, found)
         return found
 
@@ -168,14 +181,18 @@ class _OutOfRuns(Exception):
 
 
 class _ExploringTable(Table):
+    explores = True
+
     def __init__(self, explorer: Explorer, outer: Table, weighing: bool) -> None:
         self._explorer, self.weighing, self.paths = explorer, weighing, Paths()
         self.choices: set[tuple[str, str]] = set()
+        self.is_cut = False
         self.runs: list[int] = outer.runs if isinstance(outer, _ExploringTable) else [0]  # one count for all levels
 
     def roll(self, throw: Throw) -> Roll:
         if throw.announced:
             raise NoOdds(f"{throw.who.name}'s saves are unknown; give them with set, as in saves=dex:2.")
+        self.is_cut |= throw.dice.is_open_ended
         try:
             return OpenRoll(throw, self.paths)
         except NoOdds:
@@ -188,9 +205,13 @@ class _ExploringTable(Table):
         self.choices.add((choice.key, option))
         return option
 
+    def charge(self, runs: int) -> None:
+        self.runs[0] += runs
+
     def merge(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
         found = self._explorer.explore(play, rule, moment, (), self.weighing)
         self.choices |= found.choices
+        self.is_cut |= found.is_cut
         result: N = found.endings[self.paths.fork(found.ways, found.out_of)].happen(play, moment)
         return result
 
@@ -222,8 +243,10 @@ def _follow_every_path(
             sums = dict.fromkeys(endings, 0)
             for (each, denominator), count in ways.items():
                 sums[each] += count * (out_of // denominator)
-            return Distribution(list(endings.values()), list(sums.values()), out_of, frozenset(table.choices))
-    raise NoOdds(_TOO_LARGE)
+            return Distribution(
+                list(endings.values()), list(sums.values()), out_of, frozenset(table.choices), table.is_cut
+            )
+    raise TooLarge(_TOO_LARGE)
 
 
 def _role(who: Combatant) -> Role:

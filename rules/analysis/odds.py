@@ -1,18 +1,31 @@
-"""The exact odds of a whole ability on one target, with everyone choosing as `auto` would."""
+"""The odds of a whole ability on one target, with everyone choosing as `auto` would.
+
+They are exact, or sampled where there are too many cases.
+"""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from random import Random
+from typing import Any
 
 from rules.analysis import policy
 from rules.analysis.explore import holder
+from rules.analysis.sampling import SeededTable
 from rules.combat import abilities, actions, health
-from rules.engine.moments import NO_EDGE, Edge, Strike
+from rules.engine import triggers
+from rules.engine.moments import NO_EDGE, Edge, Result, Strike
 from rules.engine.play import Play, Table
-from rules.errors import NoOdds
+from rules.errors import NoOdds, TooLarge
+from rules.model import levels
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
+from rules.model.tracks import Amount
+
+MOST_SAMPLES = 10_000
+_LEAST_SAMPLES = 20
+_MOST_WORK = 40_000  # runs of a plain rule
 
 
 @dataclass(frozen=True)
@@ -20,11 +33,16 @@ class Odds:
     ability: Ability = field(compare=False)  # in the form that these are for
     hit: Fraction  # that it hits or the save fails; in a routine, that any part does
     mean_damage: Fraction  # not capped by HP
+    mean_harm: Fraction  # with the points of any tracks that lead to being down
     mean_healing: Fraction
     down: Fraction
     damage: Mapping[int, Fraction]  # the chance of each amount, a miss included
+    said: Mapping[str, Fraction]  # the chance of each text that a rules file says
+    tracks: Mapping[str, Fraction] = field(compare=False)  # the mean change of each of the target's
     form: str | None = field(compare=False)
     choices: Mapping[str, list[str]] = field(compare=False)  # by question, the options that are taken on the way
+    samples: int  # 0 if the figures are exact
+    mean_is_a_bound: bool  # exploding dice could give a little more
 
 
 def require_figures(who: Combatant) -> None:
@@ -50,29 +68,87 @@ def odds(
     if ability.forms:
         form = form or policy.exactly_best(abilities.form_choice(play, strike, [target]))
         strike = strike._replace(ability=ability.forms[form])
-    found = policy.EXPLORER.explore(play, abilities.on_one, strike)
-    damage: Counter[int] = Counter()
-    hits = healing = downs = 0
+    tally = _Tally(fight, target)
+    try:
+        found = policy.EXPLORER.explore(play, abilities.on_one, strike)
+    except TooLarge:
+        _sample(tally, fight, strike)
+        return tally.odds(strike.ability, form, (), samples=tally.out_of)
     for ending, ways in zip(found.endings, found.ways, strict=True):
-        result = ending.kind(None, None, *ending.details)
-        if holder(ending.target, play, strike) is not target:
-            damage[0] += ways
-            continue
-        damage[result.dealt] += ways
-        hits += ways if result.hit else 0
-        healing += ways * result.healed
-        if (ending.target, "down", True) in ending.writes and not target.down:
-            downs += ways
-    choices: dict[str, list[str]] = {}
-    for key, option in sorted(found.choices):
-        choices.setdefault(key, []).append(option)
-    return Odds(
-        strike.ability,
-        hit=Fraction(hits, found.out_of),
-        mean_damage=Fraction(sum(amount * ways for amount, ways in damage.items()), found.out_of),
-        mean_healing=Fraction(healing, found.out_of),
-        down=Fraction(downs, found.out_of),
-        damage={amount: Fraction(ways, found.out_of) for amount, ways in sorted(damage.items())},
-        form=form,
-        choices=choices,
-    )
+        changes = {name: value for role, name, value in ending.writes if holder(role, play, strike) is target}
+        reached = holder(ending.target, play, strike) is target
+        tally.count(ending.kind(None, None, *ending.details) if reached else None, changes, ways)
+    return tally.odds(strike.ability, form, found.choices, is_cut=found.is_cut)
+
+
+def _sample(tally: "_Tally", fight: Fight, strike: Strike) -> None:
+    """Seeded, so that the same question gets the same answer."""
+    table = SeededTable(Random(0).random)
+    guardians = triggers.guardians(Play(fight, table))
+    present = [who for who in fight.combatants if who.id in (strike.source.id, strike.target.id, *guardians)]
+    few = replace(fight, combatants=present)
+    while tally.out_of < MOST_SAMPLES and (table.work < _MOST_WORK or tally.out_of < _LEAST_SAMPLES):
+        copy = few.copy()
+        source, target = (copy.find(who.id) or who.copy() for who in strike[:2])
+        result = abilities.on_one(Play(copy, table), strike._replace(source=source, target=target))
+        tally.count(result if result.target is target else None, {"down": target.down, "spent": target.spent}, 1)
+        table.charge(strike.ability.step_count)
+
+
+class _Tally:
+    def __init__(self, fight: Fight, target: Combatant) -> None:
+        self._game, self._target = fight.game, target
+        self.out_of = self._hits = self._healing = self._downs = self._harm = 0
+        self._damage: Counter[int] = Counter()
+        self._said: Counter[str] = Counter()
+        self._spent: Counter[tuple[tuple[str, Amount], ...]] = Counter()
+
+    def count(self, result: Result | None, changes: Mapping[str, Any], ways: int) -> None:
+        """Without a result, another has stepped in. `changes` are to the target's fields."""
+        self.out_of += ways
+        self._damage[result.dealt - result.felt.on_tracks if result else 0] += ways
+        if "spent" in changes:
+            self._spent[tuple(changes["spent"].items())] += ways
+        if result:
+            self._hits += ways if result.hit else 0
+            self._healing += ways * result.healed
+            self._harm += ways * result.dealt
+            self._downs += ways if changes.get("down") and not self._target.down else 0
+            self._said.update(dict.fromkeys(result.felt.said, ways))
+
+    def _tracks(self) -> dict[str, Fraction]:
+        before, after = levels.levels(self._game, self._target), self._target.copy()
+        means = dict.fromkeys(before, Fraction(0))
+        for spent, ways in self._spent.items():
+            after.spent = dict(spent)
+            for name, level in levels.levels(self._game, after).items():
+                means[name] += Fraction(level - before[name]) * ways / self.out_of
+        return means
+
+    def odds(
+        self,
+        ability: Ability,
+        form: str | None,
+        taken: Iterable[tuple[str, str]],
+        samples: int = 0,
+        is_cut: bool = False,
+    ) -> Odds:
+        choices: dict[str, list[str]] = {}
+        for key, option in sorted(taken):
+            choices.setdefault(key, []).append(option)
+        damage = {amount: Fraction(ways, self.out_of) for amount, ways in sorted(self._damage.items())}
+        return Odds(
+            ability,
+            hit=Fraction(self._hits, self.out_of),
+            mean_damage=Fraction(sum(amount * ways for amount, ways in self._damage.items()), self.out_of),
+            mean_harm=Fraction(self._harm, self.out_of),
+            mean_healing=Fraction(self._healing, self.out_of),
+            down=Fraction(self._downs, self.out_of),
+            damage=damage,
+            said={text: Fraction(ways, self.out_of) for text, ways in sorted(self._said.items())},
+            tracks=self._tracks(),
+            form=form,
+            choices=choices,
+            samples=samples,
+            mean_is_a_bound=is_cut and max(damage) > 0,
+        )

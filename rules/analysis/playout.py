@@ -1,14 +1,14 @@
 """One fight played to its end, with the rules of live play and a table that answers at once."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from rules.analysis import likeness, policy, tactics
+from rules.analysis.sampling import RecallingTable
 from rules.analysis.tactics import Options, TurnPart
 from rules.combat import abilities, turns
-from rules.engine.moments import M, N, Strike
-from rules.engine.play import Choice, Play, Table
-from rules.engine.rolls import Roll, Throw
+from rules.engine.moments import Strike
+from rules.engine.play import Play
 from rules.engine.rules import rules_of
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
@@ -16,31 +16,13 @@ from rules.model.encounter import Combatant, Fight
 MOST_ROUNDS = 100
 
 
-class _SeededTable(Table):
-    def __init__(self, random: Callable[[], float]) -> None:
-        self._random = random
-
-    def roll(self, throw: Throw) -> Roll:
-        return throw.showing(throw.dice.throw(self._random)[0])
-
-    def choose(self, choice: Choice) -> str:
-        return str(policy.best(choice))
-
-    def recall(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
-        found = policy.EXPLORER.for_any_hp(play, rule, moment)
-        if found is None:
-            return rule(play, moment)
-        result: N = found.endings[bisect_right(found.thresholds, self._random())].happen(play, moment)
-        return result
-
-
 class Playout:
     """It changes the fight that it is given. With `focus`, everyone goes for the weakest enemy."""
 
     def __init__(self, fight: Fight, options: Mapping[int, Options], focus: bool, random: Callable[[], float]) -> None:
-        self._play, self._options = Play(fight, _SeededTable(random)), options
+        self._play, self._options = Play(fight, RecallingTable(random)), options
         self._focus, self._random = focus, random
-        self._rules = rules_of(fight)
+        self._rules, self._left = rules_of(fight), partial(policy.hp_left, fight)
         present = [who for who in fight.combatants if not who.benched and not who.marker]
         party, foes = ([who for who in present if who.side == side] for side in ("party", "foe"))
         self._allies, self._enemies = {"party": party, "foe": foes}, {"party": foes, "foe": party}
@@ -88,7 +70,7 @@ class Playout:
         if not fallen or not (heals := tactics.usable(fight, who, part.heals)):
             return False
         ability = tactics.best_heal(heals)
-        standing = sorted((each for each in allies if not each.down), key=policy.hp_left)
+        standing = sorted((each for each in allies if not each.down), key=self._left)
         targets = [*self._shuffled(fallen, ability.targets), *standing][: ability.targets]
         abilities.use(self._play, Strike(who, targets[0], ability), targets)
         return True
@@ -103,7 +85,7 @@ class Playout:
             return False
         ability = usable[0]
         if self._focus:
-            enemies.sort(key=policy.hp_left)
+            enemies.sort(key=self._left)
         elif len(usable) == 1 and ability.reach == 1:  # the commonest case, made quick
             enemies = [enemies[int(self._random() * len(enemies))]]
         else:

@@ -14,6 +14,7 @@ from rules.analysis.watched import Role
 from rules.combat import health
 from rules.engine.moments import Result
 from rules.engine.play import Choice, Future, Play
+from rules.engine.rules import rules_of
 from rules.errors import NoOdds, Refusal
 from rules.model.encounter import Combatant, Fight
 
@@ -98,8 +99,8 @@ def exactly_best(choice: Choice) -> str:
     """Judged on damage that can still be dealt, then on conditions inflicted. A tie takes the cheaper."""
     if choice.cheapest is None:
         raise NoOdds(f"{choice.who.name}'s defenses are unknown; give them with set.")
-    if not choice.futures:
-        return choice.cheapest
+    if choice.usual or not choice.futures:
+        return choice.usual or choice.cheapest
     options = sorted(choice.futures, key=lambda option: option != choice.cheapest)
     if choice.dear and not goes_all_out(choice.play.fight, choice.who):
         options = [option for option in options if option not in choice.dear] or options
@@ -145,7 +146,7 @@ def _worth(choice: Choice, futures: Sequence[Future], outlooks: Sequence[Outlook
     play, damage, afflicts = choice.play, 0.0, 0.0
     for future, each in zip(futures, outlooks, strict=True):
         for role, amounts in each.dealt.items():
-            left = hp_left(holder(role, play, future.moment))
+            left = hp_left(play.fight, holder(role, play, future.moment))
             damage += sign * amounts.mean_up_to(left) / (1 if choice.attacking else max(1, min(left, 10**6)))
         for role, amounts in each.healed.items():
             missing = health.missing(play.fight, holder(role, play, future.moment))
@@ -154,8 +155,10 @@ def _worth(choice: Choice, futures: Sequence[Future], outlooks: Sequence[Outlook
     return damage, afflicts
 
 
-def hp_left(who: Combatant) -> float:
+def hp_left(fight: Fight, who: Combatant) -> float:
     """How much damage can still be dealt to them."""
+    if rules_of(fight).converts_damage and (power := fight.game.staying_power(fight, who)):
+        return max(0, power[0])
     return float("inf") if who.hp is None else max(0, who.hp) + who.temp_hp
 
 

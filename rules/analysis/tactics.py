@@ -8,7 +8,7 @@ from rules.combat import abilities, actions, conditions
 from rules.engine.moments import Strike
 from rules.engine.play import Future, Play
 from rules.engine.rules import rules_of
-from rules.model import levels
+from rules.model import figures, levels
 from rules.model.abilities import Ability, AttackRoll
 from rules.model.effects import Effect, read_effect
 from rules.model.encounter import Combatant, Fight
@@ -109,7 +109,10 @@ def worth(play: Play, who: Combatant, target: Combatant, ability: Ability) -> fl
     """In HP: the damage that can still be dealt, with what a condition will deal or spare."""
     if ability.parts:
         return sum(worth(play, who, target, part) for part in ability.parts)
-    outlook, left = policy.outlook(play, Future(abilities.on_one, Strike(who, target, ability))), policy.hp_left(target)
+    strike = Strike(who, target, ability)
+    if rules_of(play.fight).has_steps:  # judged between rested creatures, so that it is worked out once
+        strike = Strike(_rested(play.fight, who), _rested(play.fight, target), ability)
+    outlook, left = policy.outlook(play, Future(abilities.on_one, strike)), policy.hp_left(play.fight, target)
     dealt = 0.0
     if not (ability.damage and ability.damage.to):
         for amounts in outlook.dealt.values():
@@ -123,6 +126,12 @@ def worth(play: Play, who: Combatant, target: Combatant, ability: Ability) -> fl
     if effect.helpless:  # it counts for less the nearer the target is to dropping anyway
         later += turns * min(_threat(play, target, who), left - dealt)
     return dealt + outlook.afflicts * later
+
+
+def _rested(fight: Fight, who: Combatant) -> Combatant:
+    rested = who.copy()
+    rested.spent, rested.hp, rested.down = {}, figures.max_hp(fight, who), False
+    return rested
 
 
 def lasting_effect(fight: Fight, ability: Ability, target: Combatant) -> tuple[Effect | None, int]:

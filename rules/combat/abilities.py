@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.combat import conditions, damage, health, ongoing, saves, strikes, timers
 from rules.combat.damage import SharedRolls
 from rules.engine import events, triggers
-from rules.engine.moments import Harm, Outcome, Result, Routine, Strike, Verdict, When
+from rules.engine.moments import NOTHING_FELT, Harm, Outcome, Result, Routine, Strike, Verdict, When
 from rules.engine.play import Choice, Future, Play, Wording
 from rules.engine.rolls import Roll
 from rules.engine.rules import rules_of
@@ -73,6 +73,7 @@ def on_one(play: Play, strike: Strike) -> Result:
 def on_several(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
     """Each step is taken for all of them before the next, so that damage and healing are rolled once."""
     checked, aimed = [], strike
+    outer, play.shared_rolls = play.shared_rolls, {}
     for target in targets:
         checked.append(play.table.recall(play, _check, aimed._replace(target=target)))
         if checked[-1].roll and not aimed.roll:
@@ -80,9 +81,9 @@ def on_several(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None
     shared: SharedRolls = {}
     harms = []
     for each in checked:
-        harms.append(_harm(play, each, shared))
-        if _deals_damage(strike.ability, each.outcome):
-            damage.land(play, harms[-1])
+        harm = _harm(play, each, shared)
+        harms.append(damage.land(play, harm) if not harm.felt and _deals_damage(strike.ability, each.outcome) else harm)
+    play.shared_rolls = outer
     healing = _roll_healing(play, strike)
     for harm in harms:
         _after_damage(play, strike, harm, healing)
@@ -97,7 +98,6 @@ def _announce(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
 
 
 def _check(play: Play, strike: Strike) -> Strike:
-    """Only what the later steps need is left in the strike, so that odds can merge equal ones."""
     check = strike.ability.check
     if isinstance(check, Save):
         return strike._replace(verdict=_FAILS if saves.succeeds(play, strike.target, check, strike.edge) else _LANDS)
@@ -109,7 +109,7 @@ def _check(play: Play, strike: Strike) -> Strike:
         bonus, edge = strikes.bonus(play, strike), strikes.net_edge(play, strike)
         play.tell(events.Attacked, strike.source, strike.target, strike.ability, bonus, edge, against)
     strike = _aim_and_roll(play, triggers.meet(play, When.ATTACKED, strike, _weigh_attacked))
-    checked = Strike(*strike[:5], verdict=Verdict(strike.outcome))
+    checked = strike.judged_only()
     return checked._replace(roll=strike.roll, bonus=strike.bonus, extra=strike.extra) if check.once else checked
 
 
@@ -123,12 +123,13 @@ def _roll_and_judge(play: Play, strike: Strike) -> Strike:
     assert strike.verdict
     if strike.outcome and not strike.verdict.certain:
         if play.events is not None and triggers.offers(play, When.HIT, strike):
-            play.tell(events.WouldHit, strike.target, strike.attack_roll)
+            play.tell(events.WouldHit, strike.target, strike.roll)
         strike = triggers.meet(play, When.HIT, strike, _weigh_judged)
     if play.referee:
         strike = play.referee.judged(strike)
     assert strike.verdict
-    play.tell(events.Judged, strike.source, strike.target, strike.attack_roll, strike.verdict)
+    if not strike.verdict.unsaid:
+        play.tell(events.Judged, strike.source, strike.target, strike.roll, strike.verdict)
     return strike
 
 
@@ -144,7 +145,7 @@ def _weigh_aimed(play: Play, strike: Strike) -> Result:
 
 
 def _weigh_judged(play: Play, strike: Strike) -> Result:
-    return play.table.merge(play, _harm_and_conclude, Strike(*strike[:5], verdict=Verdict(strike.outcome)))
+    return play.table.merge(play, _harm_and_conclude, strike.judged_only())
 
 
 def _harm_and_conclude(play: Play, strike: Strike) -> Result:
@@ -165,6 +166,8 @@ def _deals_damage(ability: Ability, outcome: Outcome) -> bool:
 def _harm(play: Play, strike: Strike, shared: SharedRolls) -> Harm:
     """What gets through to the strike's target, which may be nothing."""
     rules, ability, outcome = rules_of(play.fight), strike.ability, strike.outcome
+    if rules.deals_own_damage and isinstance(ability.check, AttackRoll):
+        return rules.own_damage(play, strike)
     if ability.damage is None or not _deals_damage(ability, outcome):
         return Harm(strike.source, strike.target, (), ability=ability, outcome=outcome, depth=strike.depth)
     rolled_to_hit = isinstance(ability.check, AttackRoll)
@@ -182,8 +185,9 @@ def _harm(play: Play, strike: Strike, shared: SharedRolls) -> Harm:
 
 
 def _conclude(play: Play, strike: Strike, harm: Harm) -> Result:
-    if harm.amounts:
-        damage.land(play, harm)
+    lands_even_as_0 = rules_of(play.fight).converts_damage and _deals_damage(strike.ability, harm.outcome)
+    if not harm.felt and (harm.amounts or lands_even_as_0):
+        harm = damage.land(play, harm)
     return _after_damage(play, strike, harm, _roll_healing(play, strike))
 
 
@@ -193,17 +197,18 @@ def _roll_healing(play: Play, strike: Strike) -> Roll | None:
 
 
 def _after_damage(play: Play, strike: Strike, harm: Harm, healing: Roll | None) -> Result:
-    ability, source, target, dealt = strike.ability, strike.source, harm.target, harm.total
+    ability, source, target = strike.ability, strike.source, harm.target
+    dealt, felt = (harm.felt.lost, harm.felt) if harm.felt else (harm.total, NOTHING_FELT)
     if harm.outcome is Outcome.MISS:
-        return Result(source, target, False, dealt)
+        return Result(source, target, False, dealt, felt=felt)
     healed = health.restore(play, target, healing) if healing else 0
     afflicts = ability.inflict is not None and _afflict(play, source, target, ability.inflict)
     if ability.then is None or (ability.then.is_attack and _is_finished(play, target)):
-        return Result(source, target, True, dealt, healed, afflicts)
+        return Result(source, target, True, dealt, healed, afflicts, felt)
     rider = play.table.merge(play, on_one, Strike(source, target, ability.then, depth=strike.depth))
     if rider.target is target:
-        dealt, healed = dealt + rider.dealt, healed + rider.healed
-    return Result(source, target, True, dealt, healed, afflicts or rider.afflicts)
+        dealt, healed, felt = dealt + rider.dealt, healed + rider.healed, felt.plus(rider.felt)
+    return Result(source, target, True, dealt, healed, afflicts or rider.afflicts, felt)
 
 
 def _afflict(play: Play, source: Combatant, target: Combatant, infliction: Infliction) -> bool:
@@ -232,7 +237,7 @@ def _routine(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Result
     waiting = tuple(who.id for who in others)
     begun = Routine(strike.source, first, strike.ability.parts, strike.edge, strike.depth, waiting, first.down)
     done = _make_parts(play, begun)
-    return Result(done.source, done.target, done.hit, done.dealt, afflicts=done.afflicts)
+    return Result(done.source, done.target, done.hit, done.dealt, afflicts=done.afflicts, felt=done.felt)
 
 
 def _make_parts(play: Play, routine: Routine) -> Routine:
@@ -249,7 +254,10 @@ def _make_parts(play: Play, routine: Routine) -> Routine:
     if made.target is not routine.target:  # another stepped in
         return routine
     return routine._replace(
-        hit=routine.hit or made.hit, dealt=routine.dealt + made.dealt, afflicts=routine.afflicts or made.afflicts
+        hit=routine.hit or made.hit,
+        dealt=routine.dealt + made.dealt,
+        afflicts=routine.afflicts or made.afflicts,
+        felt=routine.felt.plus(made.felt),
     )
 
 

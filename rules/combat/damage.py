@@ -89,6 +89,7 @@ def settled(play: Play, harm: Harm) -> Harm:
             ability=harm.ability,
             outcome=harm.outcome,
             depth=harm.depth,
+            names=harm.names,
         )
     if left_to_reduce < reduction:
         changes.insert(0 if rules.reduces_first else len(changes), f"reduction {reduction - left_to_reduce}")
@@ -116,21 +117,22 @@ def _what_gets_through(play: Play, harm: Harm) -> Result:
     return Result(harm.source, harm.target, True, settled(play, harm).total)
 
 
-def land(play: Play, harm: Harm) -> None:
-    """For damage that is settled."""
-    if play.weighing:
-        return
+def land(play: Play, harm: Harm) -> Harm:
+    """For damage that is settled. Returns it as it was taken."""
     rules, target = rules_of(play.fight), harm.target
+    if play.weighing:
+        return rules.take(play, harm) if rules.converts_damage else harm
     if harm.to:
         _land_on_pool(play, harm)
-        return
+        return harm
     taken = rules.take(play, harm)
     if not (rules.triggers(target.sheet) or triggers.guardians(play)) or not harm.total:
-        return
+        return taken
     if target.down and not taken.was_down:
         triggers.meet(play, When.DOWN, taken)
     invites_reactions = harm.ability is not None and not target.down and harm.source is not target
     triggers.meet(play, When.HURT, taken, _what_the_reaction_did if invites_reactions else None)
+    return taken
 
 
 def _land_on_pool(play: Play, harm: Harm) -> None:

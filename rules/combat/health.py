@@ -17,9 +17,9 @@ def _health(fight: Fight, who: Combatant) -> events.Health:
     return events.Health(who.hp, max_hp(fight, who), who.taken)
 
 
-def take(play: Play, harm: Harm) -> Harm:
-    """The usual way for damage to land: on temporary HP, then on HP. Returns the harm as it was taken."""
-    who, was_down, amount, absorbed = harm.target, harm.target.down, 0, 0
+def past_temporary_hp(harm: Harm) -> tuple[int, int]:
+    """How much gets past them, and how much they took."""
+    who, amount, absorbed = harm.target, 0, 0
     for part, damage_type in harm.amounts:
         amount += part
         if damage_type and part and damage_type not in who.suffered:
@@ -27,7 +27,14 @@ def take(play: Play, harm: Harm) -> Harm:
     if amount and who.temp_hp:
         absorbed = min(who.temp_hp, amount)
         who.temp_hp -= absorbed
-    excess = lose(play.fight, who, amount - absorbed) if amount > absorbed else 0
+    return amount - absorbed, absorbed
+
+
+def take(play: Play, harm: Harm) -> Harm:
+    """The usual way for damage to land: on temporary HP, then on HP. Returns the harm as it was taken."""
+    who, was_down = harm.target, harm.target.down
+    amount, absorbed = past_temporary_hp(harm)
+    excess = lose(play.fight, who, amount) if amount else 0
     if play.events is not None:
         play.tell(events.Damaged, who, harm, absorbed, _health(play.fight, who), who.down)
         if who.down and not was_down:

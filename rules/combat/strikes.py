@@ -14,14 +14,14 @@ from rules.model.effects import effects_on
 from rules.numbers import Number, added
 
 
-def _bonuses(play: Play, strike: Strike) -> bonuses.Bonuses:
+def bonuses_of(play: Play, strike: Strike) -> bonuses.Bonuses:
     return {each.name: each.attack for each in effects_on(play.fight.game, strike.source) if each.attack}
 
 
 def bonus(play: Play, strike: Strike) -> int:
     """The attack's own, with what the attacker's conditions add without dice."""
     assert isinstance(strike.ability.check, AttackRoll)
-    return strike.ability.check.bonus + bonuses.flat(_bonuses(play, strike))
+    return strike.ability.check.bonus + bonuses.flat(bonuses_of(play, strike))
 
 
 def net_edge(play: Play, strike: Strike) -> int:
@@ -48,7 +48,7 @@ def roll_to_hit(
     flat = bonus(play, strike) + games_bonus
     if strike.roll:  # one roll for all targets
         return strike._replace(roll=strike.roll.plus(flat - strike.bonus if over else 0), bonus=flat)
-    from_conditions = _bonuses(play, strike)
+    from_conditions = bonuses_of(play, strike)
     edge, extra_dice = net_edge(play, strike), bonuses.all_dice(from_conditions)
     throw = Throw("attack", strike.source, dice.with_edge(edge if over else -edge), purpose="to hit", at=strike.target)
     throw.special = special

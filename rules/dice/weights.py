@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rules.dice.expressions import Dice, Pick
 from rules.dice.terms import Die, Term, numbered
-from rules.errors import NoOdds
+from rules.errors import TooLarge
 
 MOST_TOTALS = 2000
 TAIL = 10**9  # what is rarer than one in so many is one branch
@@ -42,7 +42,7 @@ class _Counting:
     def _spend(self, steps: int, totals: int = 0) -> None:
         self._steps += steps
         if self._steps > _MOST_STEPS or totals > MOST_TOTALS:
-            raise NoOdds(f"The odds of {self._dice} are too large to work out; use fewer or smaller dice.")
+            raise TooLarge(f"The odds of {self._dice} are too large to work out; use fewer or smaller dice.")
 
     def whole(self, dice: Dice) -> _Spread:
         least_ever, most_ever = dice.bounds

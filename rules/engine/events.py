@@ -129,13 +129,13 @@ class Attacked(NamedTuple):
 
 class WouldHit(NamedTuple):
     target: Combatant
-    roll: Roll
+    roll: Roll | None
 
 
 class Judged(NamedTuple):
     who: Combatant
     target: Combatant
-    roll: Roll
+    roll: Roll | None  # None where the game has told of its rolls itself
     verdict: Verdict
 
 
@@ -189,7 +189,7 @@ class Damaged(NamedTuple):
     who: Combatant
     harm: Harm
     off_temporary: int
-    health: Health
+    health: Health | None  # None if the game's own rule goes on to say what it costs
     down: bool
 
 

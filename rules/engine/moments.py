@@ -4,6 +4,7 @@ Each moment starts with its two combatants, and the rest of it is hashable. So e
 and tell equal moments apart from unequal ones.
 """
 
+from collections.abc import Hashable
 from enum import IntEnum, StrEnum
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
@@ -56,6 +57,21 @@ class Verdict(NamedTuple):
     label: str = ""
     number: Number | Roll | None = None
     certain: bool = False  # no reaction can change it
+    unsaid: bool = False  # the game has no word on it, as where every attack lands
+
+
+class Felt(NamedTuple):
+    """What damage came to, in a game whose own rule decides that."""
+
+    lost: int = 0  # HP, and points of the tracks that lead to being down; not capped
+    on_tracks: int = 0  # the part of that which is not HP
+    said: frozenset[str] = frozenset()
+
+    def plus(self, other: "Felt") -> "Felt":
+        return Felt(self.lost + other.lost, self.on_tracks + other.on_tracks, self.said | other.said)
+
+
+NOTHING_FELT = Felt()
 
 
 class Strike(NamedTuple):
@@ -75,6 +91,12 @@ class Strike(NamedTuple):
     guard_bonus: int = 0  # what was added to that roll
     raised: tuple[tuple[str, Number], ...] = ()  # defenses that a reaction raised against it
     verdict: Verdict | None = None
+    progress: tuple[Any, ...] = ()  # these two are the game's own: how far its rule has come,
+    rerun: Hashable = None  # and what it needs to judge again
+
+    def judged_only(self) -> "Strike":
+        """With only what the later steps need, so that odds can merge equal ones."""
+        return Strike(*self[:5], verdict=Verdict(self.outcome), progress=self.progress)
 
     @property
     def outcome(self) -> Outcome:
@@ -99,6 +121,7 @@ class Result(NamedTuple):
     dealt: int = 0
     healed: int = 0
     afflicts: bool = False
+    felt: Felt = NOTHING_FELT
 
 
 class Harm(NamedTuple):
@@ -121,6 +144,8 @@ class Harm(NamedTuple):
     was_down: bool = False  # these three are set once it has been taken
     excess: int = 0  # beyond 0 HP
     answer: Result | None = None  # what a reaction to it came to
+    names: tuple[tuple[str, Any], ...] = ()  # what a game's attack rule passes on to its damage rule
+    felt: Felt | None = None  # once a game's own rule has dealt with it
 
     @property
     def total(self) -> int:
@@ -143,6 +168,7 @@ class Routine(NamedTuple):
     hit: bool = False
     dealt: int = 0
     afflicts: bool = False
+    felt: Felt = NOTHING_FELT
 
 
 class Occasion(NamedTuple):

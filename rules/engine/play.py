@@ -6,7 +6,7 @@ and forecasts, which are three tables.
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, ParamSpec
+from typing import Any, Literal, NamedTuple, ParamSpec
 
 from rules.dice.expressions import Dice
 from rules.engine.events import Event, Forced
@@ -47,6 +47,7 @@ class Choice:
     futures: Mapping[str, Sequence[Future]] = field(default_factory=dict)  # by option, one for each target
     attacking: bool = False  # whether `who` wants more damage or less
     dear: tuple[str, ...] = ()  # the options that spend what is not back by the next day
+    usual: str | None = None  # the one that the rules take, whatever the futures hold
 
 
 Question = Throw | Choice
@@ -63,6 +64,8 @@ class Unanswered(Exception):
 class Table:
     """This one answers nothing, which is how a preview rolls no die."""
 
+    explores = False  # whether `merge` merges anything
+
     @property
     def asked_a_person(self) -> bool:
         """For its last answer."""
@@ -73,6 +76,10 @@ class Table:
 
     def choose(self, choice: Choice) -> str:
         raise Unanswered(choice)
+
+    def charge(self, runs: int) -> None:
+        """For a rule that takes as long as so many plain ones. Odds give up after so much work."""
+        return
 
     def merge(self, play: "Play", rule: Callable[["Play", M], N], moment: M) -> N:
         """Runs the rule. Since only its result and its changes matter after it, odds can merge its equal endings."""
@@ -90,6 +97,7 @@ class Play:
     events: list[Event] | None = None  # None when nobody is listening
     force: bool = False
     weighing: bool = False  # options are being compared, which looks no further than the damage that gets through
+    shared_rolls: dict[Hashable, Any] | None = None  # for the game, while an ability is used on several targets
     guardians: tuple[int, ...] | None = None  # see `triggers.guardians`
     referee: Referee | None = None  # only for a step that the GM has ruled on afterwards
 

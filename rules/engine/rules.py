@@ -74,8 +74,15 @@ class Rules(Game):
     paces_turns = False  # if so, costs limit what is done in a turn; otherwise a turn is one ability
     turn_parts: tuple[str, ...] = ("action",)  # a forecast uses an ability for each, in this order
     reduces_first = False  # reduction comes before resistance, and not after it
+    deals_own_damage = False  # its roll to hit goes on in `own_damage`
+    converts_damage = False  # `take` decides what damage costs, and says so in the harm's `felt`
     spent_freely: tuple[str, ...] = ()  # tallies that never come back, and are spent without a thought all the same
     returned_at_end: tuple[str, ...] = ()  # tallies that `end` clears
+
+    @property
+    def has_steps(self) -> bool:
+        """If so its odds turn on many tracks, and are seldom of use a second time."""
+        return self.deals_own_damage or self.converts_damage
 
     @abstractmethod
     def triggers(self, sheet: Sheet) -> Triggers:
@@ -154,6 +161,10 @@ class Rules(Game):
     @abstractmethod
     def judge(self, play: Play, strike: Strike) -> Strike:
         """Gives the strike its verdict. It is asked again, on the same rolls, if a reaction changes the defense."""
+
+    def own_damage(self, play: Play, strike: Strike) -> Harm:
+        """All that follows the verdict, hit or miss. The harm has landed, and has its `felt`."""
+        raise NotImplementedError
 
     def reaction_fits(self, reaction: Entry, ability: Ability | None) -> bool:
         """Whether the game's own fields on a sheet's reaction let it answer this ability."""

@@ -117,10 +117,9 @@ def test_one_without_figures_is_named(game):
         game(lines="add A hp=9; add Pia party").odds("A", "Pia")
 
 
-def test_huge_damage_has_no_odds_but_still_gets_its_choice_made(game):
+def test_huge_damage_has_sampled_odds_and_still_gets_its_choice_made(game):
     fight = game(lines="add A hp=9 init=9 damage=1000d1000 vs=will; add B hp=9 init=1 auto gear=Heavy Shield; start")
-    with pytest.raises(NoOdds, match="too large"):
-        fight.odds("A", "B")
+    assert fight.odds("A", "B").samples
     fight.play("attack B; 10")
     assert fight.asks == "block_roll B"
 

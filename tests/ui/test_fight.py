@@ -36,7 +36,7 @@ def test_the_preview_has_the_result_the_odds_or_what_is_missing(ui):
     screen = ui(lines=STARTED)
     assert "B takes 7, now 13/20" in screen.press("db 7")
     assert "hit 55% · mean damage 1.4 · drops 0%" in screen.press("<escape>ab")
-    assert "too large" in screen.press(" damage=1000d1000")
+    assert "· sampled" in screen.press(" damage=90d90")
     assert "names B and lacks an amount" in screen.press("<escape>hb")
 
 

@@ -6,8 +6,8 @@ import textwrap
 from argparse import Namespace
 
 from rules.analysis import advice, exposure, forecast
+from rules.analysis.odds import Odds, require_possible
 from rules.analysis.odds import odds as work_out
-from rules.analysis.odds import require_possible
 from rules.errors import Refusal, listed
 from rules.model.encounter import Combatant
 from rules.model.profile import profile
@@ -36,14 +36,15 @@ def odds(folder: Folder, options: Namespace) -> None:
     found = work_out(fight, attacker, target, attacks[name], form=form)
     require_possible(fight, attacker, found.ability)
     if options.json:
-        exact = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "down")}
-        damage = {str(amount): str(chance) for amount, chance in found.damage.items()}
-        print_json(exact | {"damage": damage, "ability": name, "form": found.form, "choices": found.choices})
+        figures = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "down")}
+        tables = {key: {str(k): str(v) for k, v in getattr(found, key).items()} for key in ("damage", "said", "tracks")}
+        about = {"ability": name, "form": found.form, "choices": found.choices}
+        print_json(
+            figures | tables | about | {"samples": found.samples or None, "mean_is_a_bound": found.mean_is_a_bound}
+        )
         return
     print(f"{attacker.name} attacks {target.name} with {describing.ability(fight.game, found.ability.entry)}")
-    print(f"Hit          {percent(found.hit):>5}  {found.hit}")
-    print(f"Mean damage  {float(found.mean_damage):5.1f}  {found.mean_damage}")
-    print(f"Drops        {percent(found.down):>5}  {found.down}")
+    _print_figures(found)
     if others := [each for each in attacks[name].forms if each != found.form]:
         print(f"Form: {found.form}; --form takes {listed(others)} too.")
     if found.choices:
@@ -51,6 +52,25 @@ def odds(folder: Folder, options: Namespace) -> None:
     print(f"\nNo damage {percent(found.damage.get(0, 0))}")
     if dealt := {amount: chance for amount, chance in found.damage.items() if amount}:
         print("\n".join(chance_words.histogram(dealt, bars=20)))
+
+
+def _print_figures(found: Odds) -> None:
+    rows = [
+        ("Hit", percent(found.hit), found.hit),
+        ("Mean damage", f"{float(found.mean_damage):.1f}", found.mean_damage),
+    ]
+    rows.append(("Drops", percent(found.down), found.down))
+    if found.said:  # only a rules file's steps say anything
+        rows += [(f'"{text}"', percent(chance), chance) for text, chance in found.said.items() if text != "hit"]
+    if found.said or found.mean_harm != found.mean_damage:
+        rows += [(name.replace("_", " "), f"{float(mean):+.2f}", mean) for name, mean in found.tracks.items() if mean]
+    width = max(len(label) for label, _, _ in rows) + 1
+    for label, rounded, exact in rows:
+        print(f"{label:{width}} {rounded:>5}  {'' if found.samples else exact}".rstrip())
+    if found.samples:
+        print(f"Sampled from {found.samples:,} attacks, since there are too many cases to be exact.")
+    if found.mean_is_a_bound:
+        print("The mean is a lower bound: exploding dice are followed until less than one in a billion is left.")
 
 
 def advise(folder: Folder, options: Namespace) -> None:

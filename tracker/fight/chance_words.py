@@ -100,7 +100,8 @@ def odds_line(odds: Odds) -> str:
     if odds.mean_healing:
         return f"{form}mean healing {float(odds.mean_healing):.1f}"
     lands = "fails the save" if isinstance(odds.ability.check, Save) else "hit"
-    figures = f"{lands} {percent(odds.hit)} · mean damage {float(odds.mean_damage):.1f} · drops {percent(odds.down)}"
+    mean = f"mean {'damage' if odds.mean_harm == odds.mean_damage else 'harm'} {float(odds.mean_harm):.1f}"
+    figures = f"{lands} {percent(odds.hit)} · {mean} · drops {percent(odds.down)}{' · sampled' if odds.samples else ''}"
     return form + figures + (f" · {choices}" if (choices := choices_text(odds)) else "")
 
 

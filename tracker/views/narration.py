@@ -142,9 +142,11 @@ def _abilities(event: events.Event) -> _Said | None:
                 f"{who.name} attacks {target.name} with {weapon}{_after_comma(defense and f'against {defense}')}",
             )
         case events.WouldHit(target, roll):
-            return "note", f"{roll} would hit {target.name}"
+            return "note", f"{roll or 'That'} would hit {target.name}"
         case events.Judged(who, target, roll, verdict):
             kind, verb = ("hit", "hits") if verdict.outcome else ("miss", "misses")
+            if roll is None:
+                return kind, f"{who.name} {verb} {target.name}{f': {verdict.reason}' if verdict.reason else ''}"
             critical = ", a critical hit" if verdict.outcome is Outcome.CRITICAL else ""
             number = verdict.number.total if isinstance(verdict.number, Roll) else verdict.number
             comparison = f"{roll} against {verdict.label} {'?' if number is None else shown(number)}{critical}"
@@ -172,10 +174,8 @@ def _health(event: events.Event) -> _Said | None:
     match event:
         case events.Damaged(who, harm, off_temporary, health):
             changes = [*harm.changes, *([f"{off_temporary} off temporary HP"] if off_temporary else [])]
-            return (
-                "damage",
-                f"{who.name} takes {players_log.amounts(harm)}{_working(harm.rolls, changes)}, {_left(health)}",
-            )
+            left = f", {_left(health)}" if health else ""
+            return "damage", f"{who.name} takes {players_log.amounts(harm)}{_working(harm.rolls, changes)}{left}"
         case events.PoolDamaged(who, harm, left):
             taken = f"{players_log.amounts(harm)} to {harm.to}{_working(harm.rolls, list(harm.changes))}"
             return (

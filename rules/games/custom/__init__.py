@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.combat.ruleset import Ruleset
 from rules.dice.expressions import Dice
-from rules.engine.moments import Outcome, Strike
+from rules.engine.moments import Harm, Outcome, Strike
 from rules.engine.play import Play
 from rules.engine.rules import Trigger, critical_and_least
 from rules.errors import Refusal
@@ -16,6 +16,7 @@ from rules.games.custom.declarations import Names, at, dice_at, read_item, value
 from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
 from rules.games.custom.showing import core_tracks, sizes, track_fields
+from rules.games.custom.steps.playing import Steps
 from rules.games.custom.turn_order import read_turns
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
@@ -99,7 +100,18 @@ class CustomGame(Ruleset):
             ("has.", "attacker.has.", "target.has."),
             [*alone.dice, *(side + name for side in sides for name in sheet.dice)],
         )
-        self._attack = AttackRules(file, both, self.figures, self._attack_value)
+        self._read_steps(file)
+        if not self.deals_own_damage:
+            self._attack = AttackRules(file, both, self.figures, self._attack_value)
+
+    def _read_steps(self, file: schema.RulesFile) -> None:
+        self._steps = steps = Steps(file.rules, self.figures, self.own_ability_fields)
+        self.commands = steps.commands
+        self.deals_own_damage, self.converts_damage = bool(steps.attack), bool(steps.damage)
+        if steps.attack:
+            schema.refuse_shorthand(file)
+            each_turn = {pool.name for pool in self.pools if pool.tallies.get(pool.name) == "turn"}
+            self.paces_turns = not each_turn.isdisjoint(self._cost)
 
     def _attack_value(self, attack: Entry, name: str) -> Any:
         return value_of(self.ability_fields[name], attack.fields)
@@ -145,13 +157,22 @@ class CustomGame(Ruleset):
         return down.staying_power(self.figures, who)
 
     def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
-        return self._attack.reactions
+        return self._steps.triggers if self.deals_own_damage else [*self._attack.reactions, *self._steps.triggers]
+
+    def unplayed(self, sheet: Sheet) -> list[str]:
+        return [each.name.replace("_", " ") for each in self.commands]
 
     def roll_to_hit(self, play: Play, strike: Strike) -> Strike:
-        return self._attack.roll_to_hit(play, strike)
+        return strike if self.deals_own_damage else self._attack.roll_to_hit(play, strike)
 
     def judge(self, play: Play, strike: Strike) -> Strike:
-        return self._attack.judge(play, strike)
+        return (self._steps if self.deals_own_damage else self._attack).judge(play, strike)
+
+    def own_damage(self, play: Play, strike: Strike) -> Harm:
+        return self._steps.finish(play, strike)
+
+    def take(self, play: Play, harm: Harm) -> Harm:
+        return self._steps.take(play, harm) if self.converts_damage else super().take(play, harm)
 
     def targeted(self, attack: Entry) -> str | None:
         return attack.fields.get("vs", self.defenses[0].name) if self.defenses else None

@@ -142,6 +142,19 @@ def read(source: str) -> RulesFile:
         raise Refusal(printable(f"The rules file is not valid TOML: {error}; {advice}.")) from None
 
 
+def refuse_shorthand(file: RulesFile) -> None:
+    """Beside an attack rule these keys would do nothing."""
+    sections = {"attack": (file.attack, ("cost", "fields")), "damage": (file.damage, ("reduction",))}
+    given = [
+        f"{name}.{key}"
+        for name, (section, still_read) in sections.items()
+        for key, default in vars(type(section)()).items()
+        if key not in still_read and getattr(section, key) != default
+    ]
+    for key in [*given, *(["reactions"] if file.reactions else [])]:
+        raise Refusal(f"{key}: this is shorthand, which rules.attack replaces; take it out, and say it in steps.")
+
+
 def _explain(error: ValidationError) -> str:
     fault = error.errors()[-1]  # unknown keys come last, and a misspelt key is often why another is missing
     path = [str(part) for part in fault["loc"][1:]]

@@ -73,9 +73,10 @@ def _in_columns(found: odds.Odds) -> str:
     if found.mean_healing:
         return f"heals {float(found.mean_healing):.1f}"
     lands = f"{'fails' if isinstance(found.ability.check, Save) else 'hit'} {percent(found.hit):>4}"
-    if not found.mean_damage:
+    if not found.mean_harm:
         return f"{lands}   no damage" if found.ability.damage and found.hit else lands
-    return f"{lands}   mean {float(found.mean_damage):5.1f}   drops {percent(found.down):>4}"
+    sampled = "   sampled" if found.samples else ""
+    return f"{lands}   mean {float(found.mean_harm):5.1f}   drops {percent(found.down):>4}{sampled}"
 
 
 class TargetPicker:
