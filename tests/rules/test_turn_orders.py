@@ -247,3 +247,26 @@ def test_a_forecast_plays_to_the_end(table, keys):
     options = {who.id: tactics.options_of(fight, who) for who in fight.combatants}
     Playout(fight, options, False, Random(1).random).run()
     assert len({who.side for who in fight.combatants if who.standing}) == 1
+
+
+@pytest.mark.parametrize("keys", EVERY_ORDER)
+def test_any_line_is_played_or_refused_and_the_fight_reopens_as_it_was(table, keys):
+    fight, random = (
+        table(keys, lines=f"{FOUR}; add Tide marker; add Bat x2 hp=1 group; start", dice="auto"),
+        Random(keys),
+    )
+    lines = (
+        "next;next;next;next {};next {};next group;delay;resume {};move {} after {};reroll;bench {};join {};remove {};"
+        "damage {} 20;heal {} 5;condition {} slowed 1;condition {} weak 1 of={};add Imp hp=3;hide {};undo;end;"
+        "add Elk hp=3 summoner={} lasts=1;start surprised={};set {} init=3"
+    )
+    for _ in range(80):
+        line = random.choice(lines.split(";")).format(*random.choices(fight.order or ["Ana"], k=2))
+        try:
+            fight.play(line)
+        except Refusal as refusal:
+            assert refusal.__cause__ is None, line
+        assert fight.seen["next"] not in [who.name for who in fight.fight.combatants if who.secret and who.id < 5]
+    before = fight.state
+    fight.reopen()
+    assert fight.state == before
