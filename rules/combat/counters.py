@@ -12,7 +12,7 @@ from rules.model import levels
 from rules.model.declared import REFILLS
 from rules.model.encounter import Combatant, Fight
 from rules.model.profile import profile
-from rules.model.tracks import Cost, Track, added_to
+from rules.model.tracks import Cost, Track, added_to, amount_of, spoken, track_of
 
 _D6 = parse_dice("d6")
 
@@ -43,27 +43,71 @@ def _find(fight: Fight, who: Combatant, name: str | None) -> tuple[Track, str]:
 
 
 def spend(play: Play, who: Combatant, name: str | None, amount: int) -> None:
-    track, name = _find(play.fight, who, name)
+    if _move_the_fights(play, who, name, amount):
+        return
+    (track, name), was_down = _find(play.fight, who, name), who.down
     pay(play, who, {name: amount})
     play.tell(events.TrackMoved, who, profile(play.fight.game, who.sheet).title(name), amount, levels.level(who, track))
+    _after_moving(play, who, was_down)
+
+
+def _move_the_fights(play: Play, who: Combatant, name: str | None, spent: int) -> bool:
+    """False if the name is not of one of the fight's own tracks."""
+    fight = play.fight
+    track = next((each for each in fight.game.fight_tracks if each.name == name), None)
+    if track is None or (name in profile(fight.game, who.sheet).track_by_name):
+        return False
+    before = levels.of_fight(fight)
+    old, title = before[track.name], spoken(track.name)
+    if old < spent:
+        play.forbid(f"The fight has {f'only {old}' if old else 'no'} {title} left")
+    levels.put(fight.game, fight, track, old - spent)
+    if levels.of_fight(fight) == before and spent < 0:
+        raise Refusal(f"The fight has {old} {title} already, which is the most.")
+    tell_the_fights(play, before)
+    return True
+
+
+def tell_the_fights(play: Play, before: dict[str, int]) -> None:
+    """How the fight's own tracks have moved, if they have."""
+    now = levels.of_fight(play.fight)
+    if moves := [f"{spoken(name)} {old} → {now[name]}" for name, old in before.items() if old != now[name]]:
+        play.tell(events.Remark, f"The fight: {', '.join(moves)}")
+
+
+def _after_moving(play: Play, who: Combatant, was_down: bool) -> None:
+    who.settle(play.fight.game)
+    play.fight.game.check_figures(play.fight, who)
+    if who.down and not was_down:
+        play.tell(events.Downed, who)
 
 
 def refund(play: Play, who: Combatant, name: str | None, amount: int) -> None:
-    track, name = _find(play.fight, who, name)
-    tally = track.tally(name)
-    back = min(amount, who.spent.get(tally, 0))
-    found = profile(play.fight.game, who.sheet)
-    if not back:
-        raise Refusal(f"{who.name} has no {found.title(tally)} to get back; nothing was spent.")
-    who.spent = added_to(who.spent, tally, -back)
+    """A rules file's track may go past its start, up to its maximum."""
+    if _move_the_fights(play, who, name, -amount):
+        return
+    (track, name), was_down = _find(play.fight, who, name), who.down
+    tally, found = track.tally(name), profile(play.fight.game, who.sheet)
+    if track.span:
+        old = levels.level(who, track)
+        levels.put(play.fight.game, who, track, old + amount)
+        if not (back := levels.level(who, track) - old):
+            raise Refusal(f"{who.name} has {amount_of(old, found.title(tally))} already, which is the most.")
+    else:
+        if not (back := min(amount, who.spent.get(tally, 0))):
+            raise Refusal(f"{who.name} has no {found.title(tally)} to get back; nothing was spent.")
+        who.spent = added_to(who.spent, tally, -back)
     play.tell(events.TrackMoved, who, found.title(track.name), -back, levels.level(who, track))
+    _after_moving(play, who, was_down)
 
 
 def regain(play: Play, who: Combatant, tallies: Container[str], occasion: str) -> None:
-    found = profile(play.fight.game, who.sheet)
-    changed = [each for each in found.tracks if any(tally in tallies and tally in who.spent for tally in each.tallies)]
+    found, was_down = profile(play.fight.game, who.sheet), who.down
+    moved = {track_of(tally) for tally in who.spent}
+    changed = [each for each in found.tracks if any(tally in tallies and tally in moved for tally in each.tallies)]
     levels.clear(who, tallies)
     play.tell(events.Refilled, who, occasion, {found.title(track.name): levels.level(who, track) for track in changed})
+    _after_moving(play, who, was_down)
 
 
 def rest(play: Play, who: Combatant, is_short: bool) -> None:
@@ -71,6 +115,9 @@ def rest(play: Play, who: Combatant, is_short: bool) -> None:
     times = ["short"] if is_short else [each for each in REFILLS if each != "never"]
     tallies = {tally for time in times for tally in refills.get(time, ())}
     regain(play, who, tallies, "a short rest" if is_short else "resting")
+    before = levels.of_fight(play.fight)
+    levels.refill_fight(play.fight, *times)
+    tell_the_fights(play, before)
     rules_of(play.fight).rest(play, who, is_short)
 
 

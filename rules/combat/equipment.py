@@ -105,6 +105,7 @@ def unequip(play: Play, who: Combatant, name: str) -> None:
 
 def _figures_after(fight: Fight, who: Combatant) -> events.Summary:
     health.follow_maximum(fight, who)
+    fight.game.check_figures(fight, who)
     return figures.summary(fight, who)
 
 

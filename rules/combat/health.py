@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rules.combat import vitals
 from rules.dice.expressions import Dice
 from rules.engine import events, triggers
 from rules.engine.moments import Harm, Occasion, When
@@ -69,6 +70,8 @@ def refuse_negative(dice: Dice) -> None:
 
 def missing(fight: Fight, who: Combatant) -> int | None:
     """How much healing can do; None if that is not known."""
+    if who.needs_no_hp and (power := fight.game.staying_power(fight, who)):
+        return power[1] - power[0]
     most = max_hp(fight, who)
     return None if who.hp is None or most is None else most - who.hp
 
@@ -81,15 +84,23 @@ def restore(play: Play, who: Combatant, roll: Roll | None) -> int:
     if rules.healing_fault(who) and not play.force:
         return 0
     amount = max(0, roll.total) if roll else who.taken if room is None else room
-    if who.hp is None or room is None:
+    if rules.has_own_down and not who.keeps_own_sheet and (roll is None or amount > 0):
+        who.fallen = False
+    if who.needs_no_hp:
+        gained, who.taken = vitals.mend(play, who, amount if roll else None), max(0, who.taken - amount) if roll else 0
+    elif who.hp is None or room is None:
         gained, who.taken = amount, max(0, who.taken - amount)
         rose = who.fallen and (roll is None or amount > 0)
         who.fallen = who.fallen and not rose
     else:
         gained = min(amount, room)
         who.hp += gained
+    if roll is None and rules.vital and not who.needs_no_hp:
+        vitals.mend(play, who, None)
     who.settle(play.fight.game)
-    if play.events is not None:
+    if who.needs_no_hp:
+        play.tell(events.Fared, who, "is healed")
+    elif play.events is not None:
         play.tell(events.Healed, who, gained, roll, _health(play.fight, who), rose)
     if not who.down and When.HEALED in rules.triggers(who.sheet):
         triggers.meet(play, When.HEALED, Occasion(who, who))
@@ -133,7 +144,9 @@ def drop(play: Play, who: Combatant) -> None:
     if who.down:
         raise Refusal(f"{who.name} is down already; healing brings them up.")
     who.wounded = True
-    if who.hp is None:
+    if play.fight.game.has_own_down:
+        vitals.bring_down(play.fight, who)
+    elif who.hp is None:
         who.fallen = True
     else:
         who.hp = 0

@@ -75,6 +75,7 @@ def enlist(play: Play, recruit: Recruit) -> list[Combatant]:
         who.group = (added[0].id if added else who.id) if recruit.group else None
         _give_hit_points(play, who, hp or (None if most else usual_dice), most)
         initiative.seat(fight, who, who.sheet.stats.get("init"))
+        sheets.write_moving(fight, who, recruit.stats)
         added.append(who)
         _tell_arrival(play, who)
     fight.combatants += added
@@ -110,7 +111,8 @@ def rested(fight: Fight, who: Combatant) -> Combatant:
     """The sheet alone, as the library keeps it: unhurt, and without a copy's number."""
     name = naming.split_number(who.name)[0] if who.numbered else who.name
     most = figures.max_hp(fight, who)
-    return Combatant(0, name, _without_initiative(who), who.side, who.base_hp, most, marker=who.marker)
+    sheet = _without_initiative(who)
+    return Combatant(0, name, sheet, who.side, who.base_hp, most, marker=who.marker, needs_no_hp=who.needs_no_hp)
 
 
 def _without_initiative(who: Combatant) -> Sheet:

@@ -15,7 +15,7 @@ from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Item
 from rules.model.fields import Values, changed
 from rules.model.profile import profile
-from rules.model.tracks import track_name
+from rules.model.tracks import Track, spoken, track_name, track_of
 from rules.numbers import LARGEST, exact, stored
 from rules.text import fold
 
@@ -25,20 +25,49 @@ SHELVES: tuple[Shelf, ...] = ("attacks", "reactions", "counters")
 
 
 def write_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] | None) -> None:
-    """Everything but hit points. Gear goes on first, so that a figure given by name includes it."""
+    """All that follows from the sheet alone. Gear goes on first, so that a figure given by name includes it."""
     game = play.fight.game
+    moving = {*game.moving_defenses, *(each.name for each in (*game.pools, *game.fight_tracks) if each.span)}
+    values = {name: value for name, value in values.items() if name not in moving}
     plain = {k: v for k, v in values.items() if k not in ("hp", "max_hp") and k not in game.defense_by_name}
     who.sheet = replace(who.sheet, stats=changed(who.sheet.stats, plain))
     if gear is not None:
         equipment.dress(play, who, gear)
-    named = {name: values[name] for name in game.defense_by_name if name in values}
-    for _ in named:  # one defense may be built on another
-        for name, value in named.items():
-            _give_defense(play.fight, who, name, value)
+    _give_defenses(play.fight, who, values)
     for pool in game.pools:
         if pool.name in values:
             levels.clear(who, pool.tallies)
     _forget_lost_tracks(play.fight, who)
+
+
+def write_moving(fight: Fight, who: Combatant, values: Values) -> None:
+    """Tracks, and then the defenses that change in play. They come last, since they may depend on all the rest."""
+    game = fight.game
+    set_tracks(fight, fight, game.fight_tracks, values)
+    set_tracks(fight, who, game.pools, values)
+    game.check_figures(fight, who)
+    _give_defenses(fight, who, {name: values[name] for name in game.moving_defenses if name in values})
+    who.settle(game)
+
+
+def set_tracks(fight: Fight, holder: Combatant | Fight, tracks: Sequence[Track], values: Values) -> None:
+    """An empty value puts a track back at its start."""
+    named = [(each, each.span, values[each.name]) for each in tracks if each.span and each.name in values]
+    for _ in named:  # the maximum of one may depend on another
+        for track, span, value in named:
+            levels.put(fight.game, holder, track, span(holder).start if value is None else value)
+    for track, span, value in named:
+        if value is not None and value > (most := span(holder).most):
+            owner = "The fight" if isinstance(holder, Fight) else holder.name
+            advice = f"type {most} or less" if most else "first give the stat or gear that its maximum comes from"
+            raise Refusal(f"{owner} can have at most {most} {spoken(track.name)}; {advice}.", track.name)
+
+
+def _give_defenses(fight: Fight, who: Combatant, values: Values) -> None:
+    named = {name: values[name] for name in fight.game.defense_by_name if name in values}
+    for _ in named:  # one defense may be built on another
+        for name, value in named.items():
+            _give_defense(fight, who, name, value)
 
 
 def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | None) -> None:
@@ -46,7 +75,7 @@ def _give_defense(fight: Fight, who: Combatant, name: str, value: int | str | No
     if value is None:
         who.sheet = replace(sheet, given=changed(sheet.given, {name: None}))
         return
-    gap = exact(value) - profile(fight.game, sheet).totals[name]
+    gap = exact(value) - (figures.plain_defense(fight, who, name) or 0)
     if base_stat and (gap or name not in sheet.given):
         base = fight.game.stat(sheet, base_stat) + gap
         if not -LARGEST <= base <= LARGEST:
@@ -72,7 +101,7 @@ def set_current(play: Play, who: Combatant, hp: int) -> None:
         raise Refusal(f"{who.name}'s maximum is {most} HP; to go higher, type hp={hp} max_hp={hp}.", "hp")
     if hp < 0 and play.fight.game.house["negative_hp"] == "off":
         raise Refusal("HP stops at 0; type hp=0, or allow less with: rule negative_hp=on", "hp")
-    who.hp = hp
+    who.hp, who.fallen = hp, False
     who.settle(play.fight.game)
     who.wounded = who.wounded or hp < most
 
@@ -98,6 +127,7 @@ def set_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] |
             initiative.seat(fight, who, values["init"])
     elif not initiative.was_moved(who):
         initiative.seat(fight, who, who.initiative)
+    write_moving(fight, who, values)
     fight.sort()
     play.tell(events.StatsSet, who, values, gear, before, figures.summary(fight, who))
 
@@ -143,11 +173,13 @@ def _put(who: Combatant, shelf: Shelf, entries: tuple[Entry, ...]) -> None:
 
 def _forget_lost_tracks(fight: Fight, who: Combatant) -> None:
     """This reads the sheet anew, and so refuses one that makes no sense."""
-    levels.clear(who, who.spent.keys() - profile(fight.game, who.sheet).track_by_name.keys())
+    tracks = profile(fight.game, who.sheet).track_by_name
+    levels.clear(who, {tally for tally in who.spent if track_of(tally) not in tracks})
 
 
 def learn(play: Play, who: Combatant, shelf: Shelf, entry: Entry) -> None:
     write_entries(play, who, {shelf: [entry]})
+    who.settle(play.fight.game)  # a first attack may make their figures known
     if shelf == "counters":
         levels.clear(who, [track_name(entry.name)])
     play.tell(events.Learned, who, shelf, entry)

@@ -1,12 +1,14 @@
 """A combatant's figures. They follow from stats, gear and conditions, and are never saved."""
 
+from collections.abc import Mapping
+
 from rules.errors import Refusal
 from rules.model import levels
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant, Fight
 from rules.model.game import Summand
 from rules.model.profile import profile
-from rules.model.tracks import UNBOUNDED
+from rules.model.tracks import UNBOUNDED, Amount, spoken
 from rules.numbers import Number, exact, shown, simplest
 
 
@@ -29,6 +31,12 @@ def plain_defense(fight: Fight, who: Combatant, name: str) -> Number | None:
         return profile(fight.game, who.sheet).totals[name]
     summands = _summands(fight, who, name)
     return simplest(sum(each.value for each in summands)) if summands else None
+
+
+def given_defenses(fight: Fight, who: Combatant) -> dict[str, str]:
+    """Those that were given by name, as they would be typed now."""
+    totals = {name: plain_defense(fight, who, name) for name in who.sheet.given}
+    return {name: shown(total) for name, total in totals.items() if total is not None}
 
 
 def _summands(fight: Fight, who: Combatant, name: str) -> list[Summand]:
@@ -71,10 +79,21 @@ def is_at_half(fight: Fight, who: Combatant) -> bool:
 
 
 def hp_text(fight: Fight, who: Combatant) -> str:
-    """`18/24 +3` with temporary HP, or the tally of one who keeps their own sheet."""
+    """`18/24 +3` with temporary HP; the tally of one who keeps their own sheet; `wounds 1` of one who needs no HP."""
+    if who.needs_no_hp:
+        return vital_text(levels.vital(fight.game, who))
     tally = f"took {who.taken}" if who.taken else "?"
     text = tally if who.hp is None else f"{who.hp}/{max_hp(fight, who)}"
     return f"{text} +{who.temp_hp}" if who.temp_hp else text
+
+
+def vital_text(tracks: Mapping[str, Amount]) -> str:
+    return ", ".join(f"{spoken(name)} {level}" for name, level in tracks.items())
+
+
+def shows_hp(fight: Fight) -> bool:
+    """Whether a table of the fight has a column for them."""
+    return fight.game.needs_hp or any(who.hp is not None for who in fight.combatants)
 
 
 def given_save(fight: Fight, who: Combatant, name: str) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from rules.model.encounter import Combatant, Fight
 from rules.model.game import Game
 from rules.model.profile import profile
-from rules.model.tracks import Amount, Cost, Span, Spent, Track, added_to, amount_of, tidy, track_of
+from rules.model.tracks import UNBOUNDED, Amount, Cost, Span, Spent, Track, added_to, amount_of, tidy, track_of
 from rules.numbers import LARGEST
 
 
@@ -27,8 +27,32 @@ def size(who: Combatant, track: Track) -> Amount:
     return track.span(who).most if track.span else track.size
 
 
-def is_at_start(who: Combatant, track: Track) -> bool:
-    return level(who, track) == track.span(who).start if track.span else not track.used(who.spent)
+def start(who: Combatant, track: Track) -> Amount:
+    return track.span(who).start if track.span else 0 if track.rises else track.size
+
+
+def off_start(game: Game, who: Combatant) -> list[Track]:
+    """Those of a rules file's tracks that have moved."""
+    tracks = (each for each in game.pools if each.span) if who.spent else ()
+    return [each for each in tracks if level(who, each) != start(who, each)]
+
+
+def stowed(game: Game, who: Combatant) -> Spent:
+    """The tallies of items that they do not wear now."""
+    worn = {each.span(who).tally for each in game.pools if each.span}
+    return {tally: amount for tally, amount in who.spent.items() if tally != track_of(tally) and tally not in worn}
+
+
+def text(who: Combatant, track: Track) -> str:
+    """`2/4`, or `2` where there is no maximum."""
+    most = size(who, track)
+    return f"{level(who, track)}{f'/{most}' if most < UNBOUNDED else ''}"
+
+
+def vital(game: Game, who: Combatant) -> dict[str, Amount]:
+    """The tracks that can bring them down."""
+    tracks = profile(game, who.sheet).track_by_name
+    return {name: level(who, tracks[name]) for name in game.vital}
 
 
 def put(game: Game, holder: Combatant | Fight, track: Track, wanted: Amount) -> None:

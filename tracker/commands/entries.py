@@ -44,7 +44,7 @@ _OF_AN_ARRIVAL = by_name(
     Field("init_group", Kind.WORD, ""),
 )
 _DEFINITIONS = ("own_gear", "own_effects", "own_reactions", "own_counters")  # in JSON, as `export` writes them
-_EXTRAS = _OF_AN_ARRIVAL | by_name(*(Field(name, Kind.TEXT, "") for name in ("name", *_DEFINITIONS)))
+_EXTRAS = _OF_AN_ARRIVAL | by_name(*(Field(name, Kind.TEXT, "") for name in ("name", "own_stowed", *_DEFINITIONS)))
 # Ahead of the attack, such a header is about the creature: its type, its tags, its cost.
 _ONLY_AFTER_AN_ATTACK = {each.name for each in RARER_ABILITY_FIELDS} - {"miss", "once"}
 # These are everyday words, so a cell that does not fit is taken to mean something else.
@@ -198,7 +198,7 @@ class Fitter:
             add = replace(add, entries={"attacks": self._attacks(row, attacks, headers), **shelves})  # type: ignore[dict-item]
         if not fitted or len(row.cells) > 1 or add.kept:  # a stat block by itself has been tried already
             self._check(row, add, extras.get("count", "1"), headers)
-        more = {name: value for name, value in extras.items() if name in _OF_AN_ARRIVAL}
+        more = {name: value for name, value in extras.items() if name in (*_OF_AN_ARRIVAL, "own_stowed")}
         return (
             None if len(self.faults) > known_faults else Arrival(add=add, initiative=row.initiative, tags=tags, **more)
         )
@@ -224,7 +224,7 @@ class Fitter:
         stats |= add.fields
         if self.scope.fight.game.key == FIFTH:
             stats |= self._as_meant(stats, add.kept, is_whole_bonus=bool(row.like or fitted) and "init_bonus" in given)
-        if not add.kept and not stats.keys() & {"hp", "max_hp", "marker"}:
+        if self.scope.fight.game.needs_hp and not add.kept and not stats.keys() & {"hp", "max_hp", "marker"}:
             self.bare.append(add.name)
         return replace(add, fields=stats)
 
@@ -244,6 +244,8 @@ class Fitter:
     def _value(self, declared: Field, cell: Cell) -> object:
         if declared.name == "note":
             return printable(cell.text)
+        if declared.name == "own_stowed":
+            return documents.load_stowed(self.scope.fight.game, cell.text)
         if declared.name in _DEFINITIONS:
             return self._definitions(declared.name, cell.text)
         if declared.name in ("init", "attack") and re.fullmatch(r"\+[0-9]+", cell.text):

@@ -124,7 +124,8 @@ class _Track(Slot):
 
     def candidates(self, scope: Scope, args: Args, start: str) -> Iterable[str]:
         owners = scope.combatants(args.get("who"))
-        return [name for who in owners for name in profile(scope.fight.game, who.sheet).track_by_name]
+        theirs = [name for who in owners for name in profile(scope.fight.game, who.sheet).track_by_name]
+        return theirs + [each.name for each in scope.fight.game.fight_tracks]
 
 
 def commands(game: Game) -> list[Command]:

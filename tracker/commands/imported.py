@@ -29,6 +29,7 @@ class Arrival:
     hp_dice: str | None = None
     temp_hp: int = 0
     damage_taken: int = 0
+    own_stowed: dict[str, int] | None = None  # the tracks of items that are not worn
     init_group: str | None = None
     initiative: int | None = None
     tags: tuple[Tag, ...] = ()
@@ -79,6 +80,9 @@ def enlist(play: Play, arrival: Arrival) -> list[Combatant]:
     for who in added:
         who.temp_hp = arrival.temp_hp
         who.taken = arrival.damage_taken if who.keeps_own_sheet else 0
+        if arrival.own_stowed:
+            who.spent = arrival.own_stowed | who.spent
+            who.settle(fight.game)
         if arrival.hp_dice:
             who.sheet = replace(who.sheet, stats={**who.sheet.stats, "hp": arrival.hp_dice})
         if arrival.initiative is not None:

@@ -1,17 +1,18 @@
 """Commands that write on a sheet: stats, abilities, reactions, counters and gear."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from rules.combat import equipment, roster, sheets
+from rules.combat import counters, equipment, roster, sheets
 from rules.engine import events
 from rules.engine.play import Play
 from rules.engine.rules import rules_of
-from rules.errors import Refusal
+from rules.errors import Refusal, listed
+from rules.model import levels
 from rules.model.declared import COUNTER_FIELDS
 from rules.model.entries import Entry, Item
-from rules.model.fields import Field, Kind, by_name, changed
+from rules.model.fields import Field, Kind, Values, by_name, changed
 from rules.model.game import Game
 from rules.model.profile import profile
 from rules.numbers import exact
@@ -21,9 +22,10 @@ from tracker.commands.abilities import check_typed_damage
 from tracker.commands.orders import Named, OnSome, Plain
 from tracker.commands.roster import SIDE, stats_and_gear
 from tracker.language.command import Command
-from tracker.language.lookup import Scope
+from tracker.language.lookup import EXACT, Scope
 from tracker.language.phrases import Phrase
-from tracker.language.slots import Args, Count, Gear, Names, NewName, OneOf, Text, Who
+from tracker.language.slots import Args, Count, Gear, Names, NewName, OneOf, Reading, Text, Who
+from tracker.language.words import Word, joined
 from tracker.views import describing
 
 
@@ -51,6 +53,9 @@ def _set(play: Play, order: OnSome) -> None:
     values = order.fields
     if not values:
         raise Refusal("That lacks a stat to change; type something like hp=12.")
+    if not order.who or values.keys() <= {each.name for each in play.fight.game.fight_tracks}:
+        _set_the_fights(play, values)
+        return
     stats, gear = stats_and_gear(play.fight.game, values)
     if values.get("side"):
         stats["side"] = values["side"]
@@ -59,6 +64,24 @@ def _set(play: Play, order: OnSome) -> None:
             roster.rename(play, who, clean_name(values["name"]))
         if stats or gear is not None or not values.get("name"):
             sheets.set_stats(play, who, stats, gear)
+
+
+def _set_the_fights(play: Play, values: Values) -> None:
+    before = levels.of_fight(play.fight)
+    for name in sorted(values.keys() - before.keys()):
+        raise Refusal(f"The fight has no {name}; name a combatant, or set {listed(before)}.")
+    sheets.set_tracks(play.fight, play.fight, play.fight.game.fight_tracks, values)
+    counters.tell_the_fights(play, before)
+
+
+@dataclass(frozen=True)
+class _WhoOrTheFight(Who):
+    """`fight` stands for nobody, in a game whose fights keep tracks."""
+
+    def read(self, scope: Scope, words: Sequence[Word], args: Args) -> Reading:
+        if scope.fight.game.fight_tracks and fold(joined(words)) == "fight" and "fight" not in scope.by_name:
+            return [], EXACT
+        return super().read(scope, words, args)
 
 
 def _learn(play: Play, order: Learn, shelf: sheets.Shelf) -> None:
@@ -153,7 +176,7 @@ def commands(game: Game) -> list[Command]:
             "set WHO stat=value…",
             "Change stats; hp is the current value, and an empty value takes a stat away",
             _set,
-            (Who(),),
+            (_WhoOrTheFight(),),
             game.stats | by_name(SIDE, Field("name", Kind.TEXT, "another name")),
             phrases=(Phrase(r"hp=\+([0-9]+)", r"hp is the whole figure; type hp=\1, or heal WHO \1.", refused=True),),
         ),

@@ -8,13 +8,12 @@ import orjson
 
 from rules.combat import conditions, equipment
 from rules.combat.sheets import MOST_ENTRIES
-from rules.model import figures
+from rules.model import figures, levels
 from rules.model.damage import parse_damage
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry
 from rules.model.fields import FIGURE_KINDS, Field, Values, written
-from rules.model.profile import profile
-from rules.numbers import NUMBER, shown
+from rules.numbers import NUMBER
 from tracker.exchange.spreadsheet_text import protect
 
 
@@ -42,7 +41,10 @@ def _row(fight: Fight, who: Combatant) -> dict[str, object]:
     row |= {"hp_dice" if name == "hp" else name: _cell(game.stats[name], v) for name, v in sheet.stats.items()}
     if who.hp is not None:
         row |= {"hp": who.hp, "max_hp": figures.max_hp(fight, who)}
-    row |= {name: shown(profile(game, sheet).totals[name]) for name in sheet.given}
+    row |= figures.given_defenses(fight, who)
+    row |= {track.name: levels.level(who, track) for track in levels.off_start(game, who)}
+    if stowed := levels.stowed(game, who):
+        row["own_stowed"] = orjson.dumps(stowed).decode()
     row |= {flag: "yes" for flag in ("hidden", "benched", "marker") if getattr(who, flag)}
     row |= {
         key: n for key, n in {"temp_hp": who.temp_hp, "damage_taken": who.taken, "init_group": who.group}.items() if n

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import orjson
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from rules.errors import Refusal
+from rules.errors import Refusal, quoted
 from rules.model import figures
 from rules.model.declared import COUNTER_FIELDS
 from rules.model.effects import effect_of, read_effect
@@ -122,6 +122,19 @@ def load_combatant(game: Game, document: object) -> Combatant:
     except Refusal:  # the game's formula fails for them, which must not keep the fight shut
         who.down = who.fallen
     return who
+
+
+def load_stowed(game: Game, text: str) -> dict[str, int]:
+    """The tracks of items that are not worn, as a roster file has them."""
+    try:
+        found = dict(orjson.loads(text).items())
+    except (orjson.JSONDecodeError, AttributeError):
+        raise Refusal(f"{quoted(text)} is not as export writes it; empty the cell.") from None
+    tracks = {each.name for each in game.pools if each.span}
+    if any(tally in tracks or track_of(tally) not in tracks for tally in found):
+        raise Refusal(f"this names a track that no item has in {game.title}; empty the cell.")
+    _check_whole("An item", found.values())
+    return found
 
 
 def _check_whole(owner: str, tallies: Iterable[Amount]) -> None:

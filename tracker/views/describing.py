@@ -3,6 +3,7 @@
 from rules.combat import conditions, picking, timers
 from rules.engine.rules import rules_of
 from rules.errors import listed
+from rules.model import levels
 from rules.model.abilities import rolls_to_hit, shared_fields
 from rules.model.damage import damage_text, parse_damage, typed_as
 from rules.model.encounter import Combatant, Condition, Fight
@@ -162,6 +163,16 @@ def condition(fight: Fight, borne: Condition) -> str:
     return f"{borne.name} ({'; '.join(filter(None, details))})" if any(details) else borne.name
 
 
+def _moved_tracks(fight: Fight, who: Combatant) -> list[str]:
+    """Those without a column: `raised`, `dying 2`. What lasts comes first, from the end, where files put the worst."""
+    moved = [each for each in reversed(levels.off_start(fight.game, who)) if each.quiet]
+    words = []
+    for track in sorted(moved, key=lambda each: each.tallies[each.name] in ("turn", "round")):
+        level = levels.level(who, track)
+        words.append(spoken(track.name) if level == levels.size(who, track) == 1 else f"{spoken(track.name)} {level}")
+    return words
+
+
 def status(fight: Fight, who: Combatant) -> list[str]:
     """The roster's last column: `hidden`, `poisoned 2`."""
     flags = {"down": who.down, "bench": who.benched, "hidden": who.hidden, "delaying": who.delayed}
@@ -171,6 +182,7 @@ def status(fight: Fight, who: Combatant) -> list[str]:
     for each in who.conditions:
         words.append(f"{each.name} {timers.rounds_left(fight, each.timer)}" if each.timer else each.name)
     caused, state = conditions.caused(fight, who), rules_of(fight).state_words(fight, who)
+    state = [*state, *_moved_tracks(fight, who)]
     if who.down:  # how near death they are comes before all that a narrow column may cut
         return list(dict.fromkeys(["down", *state, *words, *caused]))
     return list(dict.fromkeys([*words, *caused, *state]))

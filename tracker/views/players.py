@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypedDict
 
 from rules.combat import conditions
-from rules.model import figures
+from rules.model import figures, levels
 from rules.model.effects import effect_of
 from rules.model.encounter import Combatant, Fight
 from tracker.record.ledger import Ledger
@@ -77,15 +77,24 @@ def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
         "down": who.down,
         "conditions": conditions.names_on(fight, who),
     }
-    return {**seen, **(public_figures(fight, who) if who.side == "party" else dict.fromkeys(("hp", "max_hp")))}
+    if who.side != "party":
+        return {**seen, "hp": None, "max_hp": None}
+    vital = {"pools": levels.vital(fight.game, who)} if fight.game.vital and not who.marker else {}
+    return {**seen, **public_figures(fight, who), **vital}
 
 
 def _health(fight: Fight, who: Combatant) -> str:
-    most = figures.max_hp(fight, who)
-    if who.marker:
-        return ""
-    if who.hp is None or most is None:
-        return "down" if who.down else "hurt" if who.taken else "unhurt"
-    if who.hp >= most:
+    if who.marker or who.down:
+        return "" if who.marker else "down"
+    if (power := fight.game.staying_power(fight, who)) is None:
+        is_hurt = who.taken or any(each.name in fight.game.vital for each in levels.off_start(fight.game, who))
+        return "hurt" if is_hurt else "unhurt"
+    left, most = power
+    if left >= most:
         return "unhurt"
-    return next((word for share, word in _HEALTH_WORDS if who.hp > most * share), "down")
+    return next((word for share, word in _HEALTH_WORDS if left > most * share), "near death")
+
+
+def status(seen: dict[str, Any]) -> str:
+    """What follows the health of one of the view's combatants: their vital tracks, then their conditions."""
+    return ", ".join(filter(None, [figures.vital_text(seen.get("pools", {})), *seen["conditions"]]))

@@ -11,8 +11,8 @@ from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Sheet
 from rules.model.fields import Kind, changed, written
 from rules.model.game import Game
-from rules.model.profile import profile
-from rules.model.tracks import UNBOUNDED, Track, track_name
+from rules.model.profile import Profile, profile
+from rules.model.tracks import Track, track_name
 from rules.numbers import added, shown, signed
 from tracker.views import describing
 
@@ -85,8 +85,8 @@ def deed(fight: Fight, who: Combatant, ability: Ability) -> Deed:
 
 
 def _left(who: Combatant, track: Track) -> str:
-    ready, size = int(levels.ready(who, track)), int(track.size)
-    return "●" * ready + "○" * (size - ready) if size <= _MOST_DOTS else f"{ready}/{size}"
+    ready, size = int(levels.ready(who, track)), int(levels.size(who, track))
+    return "●" * ready + "○" * (size - ready) if size <= _MOST_DOTS else levels.text(who, track)
 
 
 @lru_cache(maxsize=2048)
@@ -111,7 +111,8 @@ def defense_facts(fight: Fight, who: Combatant) -> list[Fact]:
         total = f"{shown(first.value)} {first.label}".rstrip()
         total += "".join(f"{added(part.value)} {part.label}".rstrip() for part in rest)
         is_given = defense.name in who.sheet.given and not figures.modifier(fight, who, defense.name)
-        is_plain = text == "?" or not (rest or first.label) or (is_given and not who.sheet.gear)
+        is_moving = defense.name in fight.game.moving_defenses
+        is_plain = text == "?" or not (rest or first.label) or (is_given and not who.sheet.gear and not is_moving)
         facts.append(Fact(defense.label, text, "" if is_plain else f" = {total}"))
     return facts
 
@@ -119,7 +120,9 @@ def defense_facts(fight: Fight, who: Combatant) -> list[Fact]:
 def _health(fight: Fight, who: Combatant) -> list[Fact]:
     found = profile(fight.game, who.sheet)
     bonus = f", of {who.base_hp}{added(found.derived.hp)} bonus" if found.derived.hp and who.base_hp else ""
-    facts = [Fact("HP", figures.hp_text(fight, who), bonus)]
+    has_hp = fight.game.needs_hp or who.hp is not None or (who.taken and who.keeps_own_sheet)
+    facts = [Fact("HP", figures.hp_text(fight, who), bonus)] if has_hp else []
+    facts += [_track(who, found, found.track_by_name[name]) for name in fight.game.vital]
     return [*facts, Fact("Reduction", str(found.reduction))] if found.reduction else facts
 
 
@@ -140,19 +143,24 @@ def _stats(game: Game, sheet: Sheet) -> list[Fact]:
 
 
 def _pools(fight: Fight, who: Combatant) -> list[Fact]:
-    """Without the uses of abilities, which stand beside their names."""
+    """Without the uses of abilities, which stand beside their names, or the vital tracks, which stand beside HP."""
     found, facts = profile(fight.game, who.sheet), []
     of_abilities = {track_name(each.name) for each in who.sheet.attacks} - {
         track_name(c.name) for c in who.sheet.counters
     }
     for track in found.tracks:
-        if track.name in of_abilities or (track.quiet and track.rises and not levels.level(who, track)):
-            continue
-        tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
-        label = found.title(track.name).replace("_", " ")
-        amount = f"{levels.level(who, track)}{f' of {track.size}' if track.size < UNBOUNDED else ''}"
-        facts.append(Fact(label[0].upper() + label[1:], amount, f" ({', '.join(tallies)})" if tallies else ""))
+        is_idle = (track.quiet and track.rises and not levels.level(who, track)) or (
+            track.span and not levels.size(who, track)
+        )
+        if not (is_idle or track.name in fight.game.vital or (track.name in of_abilities and not track.span)):
+            facts.append(_track(who, found, track))
     return facts
+
+
+def _track(who: Combatant, found: Profile, track: Track) -> Fact:
+    tallies = [f"{name} {who.spent[name]}" for name in track.tallies if name != track.name and name in who.spent]
+    label, amount = found.title(track.name).replace("_", " "), levels.text(who, track).replace("/", " of ")
+    return Fact(label[0].upper() + label[1:], amount, f" ({', '.join(tallies)})" if tallies else "")
 
 
 @lru_cache(maxsize=1024)

@@ -57,6 +57,7 @@ class State(TypedDict):
     active: str | None
     dice: DiceMode
     rules: Values
+    pools: dict[str, int]
     question: QuestionState | None
     combatants: list[CombatantState]
 
@@ -68,6 +69,7 @@ def state(fight: Fight, question: Question | None) -> State:
         "active": _name(fight, fight.active),
         "dice": fight.dice,
         "rules": fight.game.house,
+        "pools": levels.of_fight(fight),
         "question": _question(question) if question else None,
         "combatants": [_combatant(fight, who) for who in fight.combatants],
     }

@@ -14,8 +14,8 @@ _NO_FIGURES = {"init", "init_bonus", "note", "auto"}
 
 
 def settle(figures: Figures, who: Combatant) -> None:
-    if not figures.needs_hp and who.base_hp is None:
-        is_known = not who.marker and (who.side == "foe" or _has_figures(who.sheet))
+    if not figures.needs_hp:
+        is_known = who.base_hp is None and not who.marker and (who.side == "foe" or _has_figures(who.sheet))
         if who.needs_no_hp != is_known:
             who.needs_no_hp = is_known
     who.down = who.fallen or (not who.marker and _holds(figures, who))

@@ -4,13 +4,13 @@ from rules.games.custom.figures import Figures
 from rules.model.encounter import Combatant
 from rules.model.entries import Sheet
 from rules.model.fields import Field, whole
-from rules.model.tracks import UNBOUNDED, Track, simple_track
+from rules.model.tracks import REACTIONS, UNBOUNDED, Track, simple_track
 
 _MOST_COLUMNS = 4  # with the defenses and pools; a vital track has one all the same
 
 
 def core_tracks(figures: Figures) -> tuple[tuple[Track, ...], tuple[Track, ...]]:
-    """The creatures', and the fight's. Those that come back each turn, or never start empty, get the spare columns."""
+    """The creatures', and the fight's. The spare columns go to those that do not start empty."""
     rules = figures.tracks
     always = {name for name in figures.changeable if rules[name].is_pool or name in figures.vital}
     spendable = [name for name in figures.changeable if name not in always and not rules[name].starts_empty]
@@ -20,7 +20,7 @@ def core_tracks(figures: Figures) -> tuple[tuple[Track, ...], tuple[Track, ...]]
         if rule.is_pool
         else Track(
             rule.name,
-            rule.name.split("_")[0][:6].title(),
+            _head(rule.name, columns),
             {rule.name: rule.reset},
             rises=rule.starts_empty,
             quiet=name not in columns,
@@ -31,14 +31,24 @@ def core_tracks(figures: Figures) -> tuple[tuple[Track, ...], tuple[Track, ...]]
     return tuple(tracks.pop(name) for name in figures.changeable), tuple(tracks.values())
 
 
+def _head(name: str, columns: set[str]) -> str:
+    """Its first word, or its last where that tells it from another column."""
+    first, *others = name.split("_")
+    is_shared = sum(each.split("_")[0] == first for each in columns) > 1
+    word = others[-1] if is_shared and others else first
+    if word == REACTIONS.name:
+        return REACTIONS.label
+    return word.upper() if len(word) <= 2 else (word if len(word) <= 6 else word[:3]).title()
+
+
 def track_fields(figures: Figures) -> list[Field]:
     """What `set` takes: a pool's size, and a track's current value."""
     return [
         whole(rule.name, f"size of the pool, if not {rule.most.text}", None, 0)
         if rule.is_pool and rule.most
-        else whole(
-            rule.name, f"where {'the fight' if rule.is_the_fights else 'this'} track stands now", None, 0
-        ).shown_as(group="Tracks")
+        else whole(rule.name, f"where this track {'of the fight ' * rule.is_the_fights}stands now", None, 0).shown_as(
+            group="Tracks"
+        )
         for rule in figures.tracks.values()
     ]
 

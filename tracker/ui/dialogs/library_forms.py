@@ -69,7 +69,8 @@ def _sheet_form(shell: Shell, session: Session, name: str) -> Form:
         raise Refusal(f"{name} has just been deleted elsewhere.")
     session.fight.items = tuple(equipment.own_gear(game, [who]))
     values = sheet_forms.sheet_values(session.fight, who) | {"hp": who.sheet.stats.get("hp") or who.hp}
-    stats = [SIDE, *(each for each in game.stats.values() if each.name != "max_hp")]
+    not_kept = ("max_hp", *(each.name for each in (*game.pools, *game.fight_tracks) if each.span))
+    stats = [SIDE, *(each for each in game.stats.values() if each.name not in not_kept)]
     fields = sheet_forms.sheet_fields(session, sheet_forms.own_name_field(name), stats, values)
 
     def line(texts: Texts, changes: Texts) -> str:

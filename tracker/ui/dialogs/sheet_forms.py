@@ -6,11 +6,10 @@ from dataclasses import replace
 from rules.combat import equipment
 from rules.combat.sheets import Shelf
 from rules.errors import Refusal
-from rules.model import declared, figures
+from rules.model import declared, figures, levels
 from rules.model.encounter import Combatant, Fight
 from rules.model.fields import Field, Kind, Values, whole
 from rules.model.profile import profile
-from rules.numbers import shown
 from rules.text import fold
 from tracker.commands.roster import ATTACK_NAME, SIDE
 from tracker.fight.session import Session
@@ -99,7 +98,8 @@ def sheet_fields(session: Session, name: FormField, fields: Iterable[Field], val
 
 
 def figure_lines(fight: Fight, who: Combatant, width: int) -> list[Line]:
-    hp = "keeps their own sheet" if who.hp is None else f"HP {who.sheet.stats.get('hp') or figures.hp_text(fight, who)}"
+    hp = f"{'' if who.needs_no_hp else 'HP '}{who.sheet.stats.get('hp') or figures.hp_text(fight, who)}"
+    hp = "keeps their own sheet" if who.keeps_own_sheet else hp
     items = [plain(hp, "bold"), *defense_sums(fight, who)]
     items += [plain(name, "warn") for name in profile(fight.game, who.sheet).derived.conditions]
     return flow([*items, *(plain(describing.ability(fight.game, each), "accent") for each in who.sheet.attacks)], width)
@@ -119,7 +119,8 @@ def _newcomer_fields(session: Session) -> list[Field]:
         for name, label in _OF_AN_ARRIVAL.items()
         if name not in game.stats | abilities
     ]
-    stats = [each for each in game.stats.values() if each.name != "max_hp"]
+    left_out = ("max_hp", *(each.name for each in game.fight_tracks))
+    stats = [each for each in game.stats.values() if each.name not in left_out]
     of_the_attack = [each for each in attack if each.name not in game.stats]
     return [_COUNT, SIDE, *stats, *of_the_attack, game.stats["max_hp"].shown_as(group=declared.TABLE), *arrival]
 
@@ -147,9 +148,9 @@ def newcomer_form(shell: Shell, session: Session, title: str, submit: Callable[[
 
 def sheet_values(fight: Fight, who: Combatant) -> Values:
     """A sheet as its form shows it."""
-    totals = profile(fight.game, who.sheet).totals
-    given = {name: shown(totals[name]) for name in who.sheet.given}
-    figures_now = {"hp": who.hp, "max_hp": figures.max_hp(fight, who), "side": who.side}
+    given = figures.given_defenses(fight, who)
+    tracks = {each.name: levels.level(who, each) for each in fight.game.pools if each.span} | levels.of_fight(fight)
+    figures_now = {"hp": who.hp, "max_hp": figures.max_hp(fight, who), "side": who.side, **tracks}
     return {**who.sheet.stats, **given, **figures_now, "gear": equipment.outfit_text(fight.game, who.sheet)}
 
 

@@ -91,7 +91,7 @@ class WatchScreen(Screen):
             health = (*bar(share, size, health_style(share)), (pad(f" {who['hp']}/{who['max_hp']}{temp}", 12), "bold"))
         tone = "dim" if who["down"] else "party bold" if who["side"] == "party" else "bold"
         name = (pad(who["name"], name_width), tone)
-        line = ((" ▶ " if active else "   ", "key"), name, *health, (", ".join(who["conditions"]), "warn"))
+        line = ((" ▶ " if active else "   ", "key"), name, *health, (players.status(who), "warn"))
         return on(line, "cursor", width) if active else line
 
     def _log(self, width: int, height: int) -> list[Line]:

@@ -18,6 +18,7 @@ from tracker.views import describing
 _MOST_DOTS = 4
 _BEFORE_NAME = 9  # cells
 _LEAST_STATUS = 14
+_BEFORE_STATUS = 3
 
 
 class Row(NamedTuple):
@@ -46,6 +47,7 @@ class Columns(NamedTuple):
     hp: int
     figures: tuple[int, ...]
     turn: tuple[int, int | None] | None  # where rows say who has acted, they are drawn anew when this changes
+    of_fight: tuple[object, ...]  # and so where defenses can follow the round or the fight's tracks
 
 
 def family_name(members: Sequence[Combatant]) -> str:
@@ -55,19 +57,36 @@ def family_name(members: Sequence[Combatant]) -> str:
 def columns(fight: Fight, shown: list[Row], width: int) -> Columns:
     least = 6 if any(each.kind is Kind.DECIMAL for each in fight.game.defenses) else 4
     sizes = tuple(max(least, len(head) + 1) for head in fight.game.column_heads)
-    everyone = [who for row in shown for who in row.members]
+    everyone, game = [who for row in shown for who in row.members], fight.game
+    has_tracks = any(each.span for each in game.pools)
+    if has_tracks:
+        sizes = _fitted(fight, shown)
     most = max((who.base_hp or 0 for who in everyone), default=0)
     hp = max(7, 2 * len(str(most)) + 2) + (4 if any(who.temp_hp for who in everyone) else 0)
+    hp = hp if figures.shows_hp(fight) else 0
     spare = width - _BEFORE_NAME - hp - sum(sizes) - _LEAST_STATUS
     longest = max((cell_len(row.name) for row in shown), default=0) + 1
     name = max(6, min(longest, 40, spare - 5), min(12, spare - 5))
     turn = (fight.round, fight.active) if fight.game.turn_order.is_picked else None
-    return Columns(width, name, max(0, min(16 if spare - name > 36 else 8, spare - name)), hp, sizes, turn)
+    longest_bar = 16 if spare - name > 36 else 8
+    if has_tracks:  # those without a column stand in the status as words, and the bar gives way to them
+        name = min(name, max(6, longest))
+        words = max((cell_len(", ".join(status(fight, row))) for row in shown), default=0)
+        room = spare - name + _LEAST_STATUS - words - _BEFORE_STATUS
+        longest_bar = next((size for size in (longest_bar, 8, 4) if size <= room), 0 if hp else 4)
+    of_fight = (fight.round, *fight.spent.items()) if game.moving_defenses else ()
+    return Columns(width, name, max(0, min(longest_bar, spare - name)), hp, sizes, turn, of_fight)
+
+
+def _fitted(fight: Fight, shown: list[Row]) -> tuple[int, ...]:
+    """Each column as wide as its head and its cells need."""
+    rows = [fight.game.column_heads, *(_cells(fight, row.members[0]) for row in shown)]
+    return tuple(max(3, *map(len, column)) + 1 for column in zip(*rows, strict=True))
 
 
 def heads(fight: Fight, sizes: Columns) -> str:
     figures = "".join(head.rjust(size) for head, size in zip(fight.game.column_heads, sizes.figures, strict=True))
-    return f"{'HP':>{_BEFORE_NAME + sizes.name + 1 + sizes.bar + sizes.hp}}{figures}  Status"
+    return f"{'HP' if sizes.hp else '':>{_BEFORE_NAME + sizes.name + 1 + sizes.bar + sizes.hp}}{figures}  Status"
 
 
 def line(fight: Fight, row: Row, marks: Marks, sizes: Columns) -> Line:
@@ -81,9 +100,23 @@ def line(fight: Fight, row: Row, marks: Marks, sizes: Columns) -> Line:
         ("♦" if first.side == "party" else " ", "party"),
         (pad(row.name, sizes.name) + " ", f"{tone} bold" if marks.active else tone),
         *_figures(fight, row, sizes, "dim" if is_out else ""),
-        ("  " + ", ".join(status(fight, row)), "dim" if is_out else "warn"),
+        ("  " + ", ".join([*_without_a_cell(row, sizes), *status(fight, row)]), "dim" if is_out else "warn"),
     )
     return on(spans, "cursor", sizes.width) if marks.at_cursor else spans
+
+
+def _without_a_cell(row: Row, sizes: Columns) -> list[str]:
+    """What the HP column would say, where there is none or it is left blank."""
+    who = row.members[0]
+    if row.key < 0:
+        return [] if sizes.hp else [_how_many_up(row)]
+    if sizes.hp and not who.needs_no_hp:
+        return []
+    return [f"{word} {count}" for word, count in (("took", who.taken), ("temp", who.temp_hp)) if count]
+
+
+def _how_many_up(row: Row) -> str:
+    return f"{sum(not each.down for each in row.members)} up"
 
 
 def status(fight: Fight, row: Row) -> list[str]:
@@ -98,18 +131,19 @@ def _figures(fight: Fight, row: Row, sizes: Columns, style: str) -> Line:
     who = row.members[0]
     if who.marker:
         return plain(" " * (sizes.bar + sizes.hp + sum(sizes.figures)))
-    most = sum(figures.max_hp(fight, each) or 0 for each in row.members)
-    share = sum(max(0, each.hp or 0) for each in row.members) / (most or 1)
+    powers = [fight.game.staying_power(fight, each) or (0, 0) for each in row.members]
+    most = sum(full for _, full in powers)
+    share = sum(left for left, _ in powers) / (most or 1)
     health = bar(share, sizes.bar, health_style(share)) if most else plain(" " * sizes.bar)
     cells = _cells(fight, who)
     if row.key < 0:
-        hp = f"{sum(not each.down for each in row.members)} up"
+        hp = _how_many_up(row)
         theirs = [_cells(fight, each) for each in row.members if not each.down] or [cells]
         cells = [values[0] if len(set(values)) == 1 else "…" for values in zip(*theirs, strict=True)]
     else:
-        hp = figures.hp_text(fight, who)
+        hp = "" if who.needs_no_hp else figures.hp_text(fight, who)
     numbers = "".join(f" {cell}".rjust(size) for cell, size in zip(cells, sizes.figures, strict=True))
-    return (*health, (hp.rjust(sizes.hp) + numbers, style))
+    return (*health, ((hp.rjust(sizes.hp) if sizes.hp else "") + numbers, style))
 
 
 def _cells(fight: Fight, who: Combatant) -> list[str]:
@@ -120,8 +154,8 @@ def _cells(fight: Fight, who: Combatant) -> list[str]:
 
 def gauge(who: Combatant, track: Track) -> str:
     if track.rises:
-        return str(levels.level(who, track) or "")
-    ready, size = levels.ready(who, track), track.size
+        return str(levels.level(who, track) or ("0" if track.span else ""))
+    ready, size = levels.ready(who, track), levels.size(who, track)
     if isinstance(ready, int) and isinstance(size, int) and size < _MOST_DOTS:
         return "●" * ready + "○" * (size - ready)
-    return f"{ready}/{size}"
+    return levels.text(who, track)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from rules.model import levels
 from rules.model.encounter import Combatant
+from rules.model.tracks import spoken
 from tracker.fight.controller import Controller
 from tracker.ui.frames import Pane, edge_rows, framed
 from tracker.ui.lines import BLANK, Line, clip, footer, header, paragraphs, plain, sized
@@ -105,6 +107,7 @@ class FightLayout:
     def _header(self, width: int) -> Line:
         controller, fight = self._controller, self._controller.fight
         stage = f" · {fight.game.title} · {fight.stage}"
+        stage += "".join(f" · {spoken(name)} {level}" for name, level in levels.of_fight(fight).items())
         saved = ("NOT SAVED ", "bad bold") if controller.unsaved else ("saved ", "dim")
         name = clip(controller.saved.name, max(8, width - len(stage) - 28))
         return header(name + stage, ((f" dice: {fight.dice} · ", "dim"), saved), width)
