@@ -59,7 +59,8 @@ def _fitting(fight: Fight, who: Combatant, name: str, items: tuple[Item, ...]) -
 
 def rounds_lasted(fight: Fight, who: Combatant, damage: float) -> float:
     """From full HP, taking so much a round."""
-    return min(MOST_ROUNDS, (figures.max_hp(fight, who) or 0) / damage) if damage else MOST_ROUNDS
+    _, at_full = fight.game.staying_power(fight, who) or (0, 0)
+    return min(MOST_ROUNDS, at_full / damage) if damage else MOST_ROUNDS
 
 
 def ranked(fight: Fight, who: Combatant, fittings: Sequence[Fitting]) -> list[Fitting]:

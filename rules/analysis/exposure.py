@@ -16,7 +16,7 @@ from rules.model import figures, levels
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
 from rules.model.profile import profile
-from rules.model.tracks import Amount
+from rules.model.tracks import Amount, Spent
 
 ROUNDS = 3  # over which limited uses are spread
 _Spent = tuple[tuple[str, Amount], ...]
@@ -113,6 +113,16 @@ def _suffer(fight: Fight, strike: Strike, picked: float, states: _States) -> tup
     return damage, {spent: chance for spent, chance in aimed_at.items() if chance}
 
 
+def _carried(fight: Fight, target: Combatant, spent: Spent) -> _Spent:
+    """What a blow leaves spent for the next. A rules file's tracks are too many, so of them only the round's count."""
+    if not rules_of(fight).has_steps:
+        return tuple(spent.items())
+    refills = profile(fight.game, target.sheet).refills
+    soon_back = {*refills.get("turn", ()), *refills.get("round", ())}
+    kept = {name: amount for name, amount in target.spent.items() if name not in soon_back}
+    return tuple((kept | {name: amount for name, amount in spent.items() if name in soon_back}).items())
+
+
 def _one_blow(fight: Fight, strike: Strike, states: _States) -> tuple[float, _States]:
     play, target, damage = Play(fight, Table()), strike.target, 0.0
     effect, turns = tactics.lasting_effect(fight, strike.ability, target)
@@ -125,7 +135,7 @@ def _one_blow(fight: Fight, strike: Strike, states: _States) -> tuple[float, _St
         for ending, ways in zip(found.endings, found.ways, strict=True):
             likelihood = chance * ways / found.out_of
             after = next((new for role, name, new in ending.writes if (role, name) == (TARGET, "spent")), target.spent)
-            following[tuple(after.items())] += likelihood
+            following[_carried(fight, target, after)] += likelihood
             if ending.target == TARGET:
                 result = ending.kind(None, None, *ending.details)
                 damage += likelihood * (result.dealt * hits_hp + result.afflicts * later)

@@ -1,6 +1,7 @@
 """The figures of seven games, each written as steps. They are icepool's."""
 
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def test_each_has_a_forecast_and_advice(game, cli, name):
     found = json.loads(cli("simulate", fight, "--fights", 40, "--seed", 1, "--jobs", 1, "--json"))
     assert found["fights"] == 40
     assert found["draws"] < 0.5
-    assert "a round, and lasts" in cli("advise", fight, FIGURES[name][1])
+    assert float(re.search(r"and lasts (\S+) rounds", cli("advise", fight, FIGURES[name][1]))[1]) > 0
 
 
 def test_odds_too_large_to_be_exact_are_sampled_and_say_so(game, cli, tmp_path):
