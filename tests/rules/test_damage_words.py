@@ -100,3 +100,8 @@ def test_lists_are_read_as_people_write_them(name, typed, read):
 @pytest.mark.parametrize(("name", "value"), [("resist", ["all", "fire cold"]), ("unless", ["fire acid"])])
 def test_a_save_may_hold_what_can_no_longer_be_typed(name, value):
     assert FIELDS[name].holds(value)
+
+
+@pytest.mark.parametrize("dice", ["2d6!", "4dF", "d%"])
+def test_a_type_follows_any_kind_of_dice(game, dice):
+    assert "fire" in game("d20", "add A hp=9").play(f"weapon A Burn damage={dice} fire").split(", ")[-1]

@@ -17,6 +17,7 @@ from tracker.language.phrases import reworded
 from tracker.language.words import Word, field_name, joined
 
 _SEVERAL_WORDS = (Kind.TEXT, Kind.ITEM, Kind.ITEMS, Kind.WHO, Kind.NAME, Kind.NAMES, Kind.COST)
+_ENDS_AN_AMOUNT = re.compile(r"(?:[0-9!%]|df)$")
 _JOINTS = {
     Kind.WORDS: (",",),
     Kind.DAMAGE_WORDS: (",",),
@@ -129,7 +130,7 @@ def _continues(field: Field, value: list[Word], word: Word, flags: Sequence[str]
         "or",
     }:
         return True
-    if field.kind is Kind.DAMAGE and last.keyword[-1:].isdigit() and word.keyword.isalpha():  # its type
+    if field.kind is Kind.DAMAGE and _ENDS_AN_AMOUNT.search(last.keyword) and word.keyword.isalpha():  # its type
         return not any(one_slip_apart(word.keyword, flag) for flag in flags)
     joints = _JOINTS.get(field.kind, ())
     return last.text.endswith(joints) or word.keyword.startswith(joints)
