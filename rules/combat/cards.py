@@ -22,7 +22,7 @@ def deal(play: Play, drawers: Sequence[Combatant], holders: Sequence[Combatant])
     deck, dealt = parse_dice(f"d{size}"), {}
     # The party comes first, so that the tracker never gives a foe the card that a player has really drawn.
     for who in sorted(drawers, key=lambda each: each.side != "party"):
-        drawn = play.throw(Throw("initiative", who, deck, purpose="an initiative card", plain=True))
+        drawn = play.throw(Throw("initiative", who, deck, purpose="an initiative card", plain=True, is_card=True))
         card = drawn.total
         if card in out:
             if play.events is not None and not drawn.faces:  # a person typed it

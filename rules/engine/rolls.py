@@ -18,6 +18,7 @@ class Throw:
     at: Combatant | None = None  # whose name completes the purpose
     plain: bool = False  # nothing is ever added to such a roll
     announced: bool = False  # only its player knows the bonus, so it is always asked, as a total
+    is_card: bool = False  # its one die stands for a deck
     guessed: bool = False  # no bonus was entered for it, so a total may well be beyond the dice
     special: tuple[int, ...] = ()  # what the dice can show that the game treats specially
     extra: Dice | None = None  # dice that conditions add, which an announced total holds already

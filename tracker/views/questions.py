@@ -14,6 +14,8 @@ def ask(question: Question) -> str:
         return f"{wording.title}: {wording.text} ({listed(question.options)})"
     if question.is_figure:
         return f"What is {question.who.name}'s {question.purpose}?"
+    if question.is_card:
+        return f"{question.who.name} draws {question.purpose}"
     edge = f" with {edge_text(question.dice.edge)}" if question.dice.edge else ""
     purpose = f"{question.purpose} {question.at.name}" if question.at else question.purpose
     joint = " " if purpose.startswith("to ") else " for "

@@ -104,13 +104,15 @@ class Prompt:
                     working = ()
             except Refusal as refusal:
                 working = plain(f"  {refusal}", "dim" if "roll".startswith(self.editor.text) else "warn")
-        how = f" {self._how(throw)}." + ("" if throw.fact else " Enter alone rolls.")
+        how = f" {self._how(throw)}." + ("" if throw.fact else f" Enter alone {'draws' if throw.is_card else 'rolls'}.")
         return [plain(how, "dim"), ((" > ", "key"), *self.editor.draw(width - 3), *working)]
 
     def _how(self, throw: Throw) -> str:
         dice = throw.dice
         if throw.is_figure:
             return "Type the number on their sheet"
+        if throw.is_card:
+            return f"Type the card's number, {dice.span}"
         if throw.counts:
             return f"Type how many, {dice.span}"
         if throw.plain:
