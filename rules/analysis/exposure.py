@@ -31,7 +31,7 @@ def enemies_of(fight: Fight, who: Combatant) -> list[Combatant]:
 
 def damage_per_round(fight: Fight, who: Combatant) -> float:
     """A reaction that `who` spends on one blow is not there for the next."""
-    odds.require_figures(who)
+    odds.require_figures(fight, who)
     fight = with_shared_sheets(fight)
     enemies = enemies_of(fight, who)
     if not enemies:
@@ -77,7 +77,7 @@ def _refilled(fight: Fight, target: Combatant, states: _States) -> _States:
 def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[list[Strike]]:
     """For each round, what the enemy would use on a side made up of such targets."""
     if not enemy.sheet.attacks:
-        odds.require_figures(enemy)
+        odds.require_figures(fight, enemy)
     fight, enemy = actions.on_own_turn(fight, enemy)
     rules, play, options = rules_of(fight), Play(fight, Table()), tactics.options_of(fight, enemy)
 

@@ -89,7 +89,8 @@ def check(fight: Fight) -> None:
     """Refuses a fight that cannot be forecast."""
     standing = [who for who in fight.combatants if who.standing]
     if unknown := [who.name for who in standing if who.keeps_own_sheet]:
-        raise NoOdds(f"There are no figures for {listed(unknown, 'and')}; set max_hp and defenses, or bench them.")
+        needed = "max_hp and defenses" if fight.game.needs_hp else "their stats"
+        raise NoOdds(f"There are no figures for {listed(unknown, 'and')}; set {needed}, or bench them.")
     if len({who.side for who in standing}) < 2:
         raise NoOdds("A forecast needs someone standing on each side; add a party member and a foe.")
 

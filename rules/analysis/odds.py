@@ -45,9 +45,10 @@ class Odds:
     mean_is_a_bound: bool  # exploding dice could give a little more
 
 
-def require_figures(who: Combatant) -> None:
+def require_figures(fight: Fight, who: Combatant) -> None:
     if who.keeps_own_sheet:
-        raise NoOdds(f"{who.name} has no figures here; give them first, starting with: set {who.name} max_hp=N")
+        how = f", starting with: set {who.name} max_hp=N" if fight.game.needs_hp else " with set."
+        raise NoOdds(f"{who.name} has no figures here; give them first{how}")
 
 
 def require_possible(fight: Fight, who: Combatant, ability: Ability) -> None:
@@ -61,9 +62,9 @@ def odds(
 ) -> Odds:
     """An attack that another intercepts does not hit this target. Without a form, it is the one that Enter takes."""
     health.without_markers([target])
-    require_figures(target)
+    require_figures(fight, target)
     if ability.entry == fight.game.default_attack and not source.marker:
-        require_figures(source)
+        require_figures(fight, source)
     play, strike = Play(fight, Table()), Strike(source, target, ability, edge)
     if ability.forms:
         form = form or policy.exactly_best(abilities.form_choice(play, strike, [target]))

@@ -64,7 +64,7 @@ def without_markers(targets: Sequence[Combatant]) -> list[Combatant]:
 
 
 def refuse_negative(dice: Dice) -> None:
-    if dice.most + dice.modifier < 0:
+    if dice.bounds[1] + dice.modifier < 0:
         raise Refusal("The amount cannot be negative; type damage or heal, and leave out the minus.")
 
 

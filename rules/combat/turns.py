@@ -29,6 +29,7 @@ def start(play: Play, surprised: Sequence[Combatant] = (), picked: Combatant | N
     _require_someone(fight)
     initiative.settle_order(play)
     fight.begun = True
+    levels.refill_fight(fight, "turn", "fight")
     for who in fight.combatants:
         levels.refill(fight.game, who, "turn", "round", "fight")
     for who in surprised:
@@ -163,6 +164,7 @@ def _new_round(play: Play) -> None:
     fight = play.fight
     fight.round += 1
     play.tell(events.RoundBegan, fight.round)
+    levels.refill_fight(fight, "round")
     for who in fight.combatants:
         if who.spent:
             levels.refill(fight.game, who, "round")
@@ -201,6 +203,8 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         who.surprised = False
         if play.events is not None:
             play.tell(events.TurnMoved, who, "began")
+        if fight.spent:
+            levels.refill_fight(fight, "turn")
         if who.spent:
             levels.refill(fight.game, who, "turn")
             counters.recharge(play, who)

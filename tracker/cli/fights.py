@@ -37,17 +37,18 @@ def show(folder: Folder, options: Namespace) -> None:
     if options.json:
         print_json(state(fight, question))
         return
-    print(f"{saved.name} · {fight.game.title} · {fight.stage}")
-    heads = fight.game.column_heads
-    _print_table([["", "Init", "Name", "HP", *heads, "Status"], *(_row(fight, who) for who in fight.combatants)])
+    tracks, has_hp = figures.vital_text(levels.of_fight(fight)), figures.shows_hp(fight)
+    print(" · ".join(filter(None, [saved.name, fight.game.title, fight.stage, tracks])))
+    heads = ["", "Init", "Name", *["HP"] * has_hp, *fight.game.column_heads, "Status"]
+    _print_table([heads, *(_row(fight, who, has_hp) for who in fight.combatants)])
     if question:
         print(f"? {ask(question)}")
 
 
-def _row(fight: Fight, who: Combatant) -> list[str]:
+def _row(fight: Fight, who: Combatant, has_hp: bool) -> list[str]:
     game, tracks = fight.game, profile(fight.game, who.sheet).track_by_name
     numbers = [
-        figures.hp_text(fight, who),
+        *["" if who.needs_no_hp else figures.hp_text(fight, who)] * has_hp,
         *(figures.defense_text(fight, who, each.name) for each in game.defenses),
         *(str(levels.level(who, tracks[each.name])) if each.name in tracks else "" for each in game.shown_pools),
     ]
@@ -61,7 +62,7 @@ def _print_for_players(seen: players.View) -> None:
     rows = []
     for who in seen["combatants"]:
         health = who["health"] if who["hp"] is None else f"{who['hp']}/{who['max_hp']}"
-        rows.append(["▶" if who["name"] == seen["active"] else "", who["name"], health, ", ".join(who["conditions"])])
+        rows.append(["▶" if who["name"] == seen["active"] else "", who["name"], health, players.status(who)])
     _print_table(rows)
     print("\n".join(["", *seen["log"][-10:]]))
 

@@ -42,6 +42,8 @@ def what_changes(before: Fight, after: Fight, ids: Mapping[int, int]) -> str:
         if changes := list(_of_one(before, old, after, new)):
             parts.append(f"{old.name} {', '.join(changes)}")
     parts += [f"{who.name} is there ({figures.hp_text(after, who)})" for who in left.values()]
+    tracks = levels.of_fight(after)
+    parts += [f"{name} {old} → {tracks[name]}" for name, old in levels.of_fight(before).items() if old != tracks[name]]
     if order != [who.id for who in after.combatants if who.id not in left]:
         parts.insert(0, "the order changes")
     if (before.round, before.active and ids.get(before.active, 0)) != (after.round, after.active):

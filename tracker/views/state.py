@@ -84,7 +84,7 @@ def _question(question: Question) -> QuestionState:
     asked = QuestionState(kind="roll", key=question.key, who=question.who.name, text=ask(question))
     if isinstance(question, Choice):
         return {**asked, "kind": "choice", "options": list(question.options)}
-    return {**asked, "dice": str(question.dice), "bonus": question.bonus}
+    return {**asked, "dice": str(question.whole or question.dice), "bonus": question.bonus}
 
 
 def public_figures(fight: Fight, who: Combatant) -> PublicFigures:

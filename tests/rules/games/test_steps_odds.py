@@ -9,6 +9,7 @@ import pytest
 
 FILES = Path(__file__).parent / "files"
 FIGURES = {
+    "pathfinder": ("Orc", "Val", {"hit": "13/20", "mean_damage": "103/20", "down": "1/20", "shield broken": "47/240"}),
     "savage": ("Red", "Gil", {"hit": "23/48", "raise": "47/256", "down": "1391701/339738624"}),
     "daggerheart": ("Mar", "Rival", {"hit": "13/18", "mean_damage": "2201/2304", "with Fear": "11/24"}),
     "cairn": ("Wolf", "Ash", {"down": "5/16", "strength": "-5/4"}),

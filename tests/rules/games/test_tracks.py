@@ -162,3 +162,21 @@ def test_a_formula_that_fails_refuses_its_action_and_nothing_else(written):
     assert "defenses.ac" in fight.refused("10")
     document = documents.COMBATANT.dump(fight.who("A")) | {"spent": {"b": -3}}
     assert not documents.load_combatant(fight.fight.game, document).down
+
+
+def test_the_fights_tracks_are_reset(written):
+    tracks = "".join(f'{when}ly = {{ kept_by = "fight", reset = "{when}" }}\n' for when in ("turn", "round", "fight"))
+    fight = written(f'[defenses]\nac = "9"\n[tracks]\n{tracks}', "add A hp=1 init=2; add B hp=1 init=1")
+    for line, left in (("start", [0, 0, 0]), ("next", [0, 1, 1]), ("next", [0, 0, 1])):
+        fight.play(f"set fight turnly=1 roundly=1 fightly=1; {line}")
+        assert list(fight.state["pools"].values()) == left
+
+
+def test_show_has_no_hp_in_a_game_without(game, cli):
+    fight = game(SCARS, f"{TWO}; set Ann wounds=2", name="den")
+    assert "HP" not in log(fight) + cli("show", "den") and "doom 1" in cli("show", "den")
+    assert "wounds 2" in cli("show", "den", "--players")
+
+
+def test_an_amendment_says_how_the_fights_tracks_change(game):
+    assert "doom 4 → 7" in game(SCARS, "set fight doom=4").play("amend 2 set fight doom=7")

@@ -139,6 +139,8 @@ def _what_is_missing(fight: Fight) -> str:
     if "foe" not in sides:
         return "Needs a foe: → adds one."
     if unknown := [who.name for who in fight.combatants if who.standing and who.keeps_own_sheet]:
+        if not fight.game.needs_hp:
+            return f"Needs the stats of {listed(unknown, 'and', 3)}."
         return f"Needs the HP of {listed(unknown, 'and', 3)}. In the fight: set {unknown[0]} max_hp=30"
     return ""
 
