@@ -26,6 +26,8 @@ MOST_PATHS = 30_000  # of one rule, with the rules that it merges counted as one
 MOST_RUNS = 300_000  # of all rules, for one question
 _MOST_REMEMBERED = 40_000
 _MOST_TRIES = 2
+# A stranger's rules get less, and least where a prompt may be waiting.
+_MOST_RUNS_OF_STEPS, _MOST_RUNS_TO_WEIGH_STEPS = 120_000, 25_000
 _TOO_LARGE = "These odds are too large to work out; use fewer or smaller dice."
 # Picks an option while exploring, and raises NoOdds if it cannot.
 ExactPolicy = Callable[[Choice], str]
@@ -141,7 +143,8 @@ class Explorer:
         if self._given_up[hopeless] >= _MOST_TRIES:
             return TooLarge(_TOO_LARGE)
         originals = Originals(play.fight, moment.source, moment.target)
-        table = _ExploringTable(self, play.table, weighing)
+        most_runs = _MOST_RUNS_TO_WEIGH_STEPS if weighing else _MOST_RUNS_OF_STEPS
+        table = _ExploringTable(self, play.table, weighing, most_runs if rules_of(play.fight).has_steps else MOST_RUNS)
         found: _Known
         try:
             found = _follow_every_path(table, originals, triggers.guardians(play), rule, moment, more)
@@ -183,11 +186,12 @@ class _OutOfRuns(Exception):
 class _ExploringTable(Table):
     explores = True
 
-    def __init__(self, explorer: Explorer, outer: Table, weighing: bool) -> None:
+    def __init__(self, explorer: Explorer, outer: Table, weighing: bool, most_runs: int) -> None:
         self._explorer, self.weighing, self.paths = explorer, weighing, Paths()
         self.choices: set[tuple[str, str]] = set()
         self.is_cut = False
-        self.runs: list[int] = outer.runs if isinstance(outer, _ExploringTable) else [0]  # one count for all levels
+        # One count for all levels.
+        self.runs_left: list[int] = outer.runs_left if isinstance(outer, _ExploringTable) else [most_runs]
 
     def roll(self, throw: Throw) -> Roll:
         if throw.announced:
@@ -206,7 +210,7 @@ class _ExploringTable(Table):
         return option
 
     def charge(self, runs: int) -> None:
-        self.runs[0] += runs
+        self.runs_left[0] -= runs
 
     def merge(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
         found = self._explorer.explore(play, rule, moment, (), self.weighing)
@@ -228,8 +232,8 @@ def _follow_every_path(
     endings: dict[Hashable, Ending] = {}
     ways: dict[tuple[Hashable, int], int] = {}  # by ending and denominator, which spares fractions
     for _ in range(MOST_PATHS):
-        table.runs[0] += 1
-        if table.runs[0] > MOST_RUNS:
+        table.charge(1)
+        if table.runs_left[0] < 0:
             raise _OutOfRuns
         fight: Any = StandInFight(originals)
         play = Play(fight, table, weighing=table.weighing, guardians=guardians)

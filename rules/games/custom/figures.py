@@ -19,6 +19,7 @@ from rules.model.fields import Field, Kind
 from rules.model.tracks import Span, spoken
 from rules.numbers import LARGEST, Number, exact
 
+MOST_WORK = 2_000  # for one name that can change in play
 ROUND = "fight.round"
 _OF_EVERYONE: dict[str, Callable[[Combatant], int]] = {
     "hp": lambda who: who.hp or 0,
@@ -58,6 +59,11 @@ class Figures:
         self._hp_bonus = self.static("hp.bonus", file.hp.bonus, "only the sheet can raise the maximum")
         self._check_tracks()
         self._read_down(file.down or "hp <= 0")
+        for name in sorted(self.moving):
+            if self.work_of(name) > MOST_WORK:
+                raise Refusal(
+                    f"{name}: with the values that it reads this is over {MOST_WORK:,} characters; simplify it."
+                )
         self.of_sheet = lru_cache(maxsize=4096)(self._evaluate)
 
     def _order(self) -> None:
@@ -90,6 +96,13 @@ class Figures:
     def reach(self, names: Iterable[str]) -> set[str]:
         """The names, and all that they use in the end."""
         return {each for name in names for each in (name, *self._uses.get(name, ()))}
+
+    def work_of(self, name: str) -> int:
+        """How many signs of formulas are worked through to read the name."""
+        moving = self.reach([name]) & self.moving
+        formulas = [self.formulas[each] for each in moving if each in self.formulas]
+        formulas += [formula for each in moving if each in self.tracks for formula in self.tracks[each].formulas]
+        return sum(len(formula.text) for formula in formulas)
 
     def static(self, key: str, text: str, advice: str) -> Formula:
         """A formula that is worked out once for a sheet."""

@@ -216,3 +216,11 @@ def test_shorthand_that_an_attack_rule_would_leave_idle_is_refused():
 def test_no_rule_can_take_the_name_of_a_command():
     shared = set.intersection(*(set(commands(built_in(key))) for key in TITLES))
     assert (shared | set(SCREEN_VERBS)) - COMMAND_NAMES == {"attack", "damage"}
+
+
+def test_a_rule_that_would_take_long_through_the_values_that_it_reads_is_refused():
+    values = "".join(f'v{n} = "{" + ".join(["luck"] * 50)}"\n' for n in range(9))
+    with pytest.raises(Refusal, match=r"rules\.risk: with the values"):
+        from_source(source(risk="x = me.v1\n" * 99) + f"[values]\n{values}")
+    with pytest.raises(Refusal, match="every: with the values"):
+        from_source(source() + f"[values]\n{values}every = '{' + '.join(f'v{n}' for n in range(9))}'")

@@ -2,17 +2,31 @@
 
 import keyword
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple, cast
 
 from rules.errors import Refusal, listed, quoted
 from rules.games.custom.formula import Formula, Vocabulary
-from rules.games.custom.steps.program import Changes, Jump, May, Names, Rolls, Rule, Say, Step, Stop, Subject, Takes
+from rules.games.custom.steps.program import (
+    Changes,
+    Jump,
+    May,
+    Names,
+    Rolls,
+    Rule,
+    Say,
+    Step,
+    Stop,
+    Subject,
+    Takes,
+    formula_of,
+)
 from rules.games.custom.steps.reading import Line, fault, place, read_lines
 from rules.text import clean_name
 
 MOST_FORKS = 24  # rolls, choices and `takes` in one rule
+MOST_WORK = 20_000
 _MOST_WEIGHED = 4
 _LONGEST_SAYING = 80
 _NAME = r"[^\W\d_]\w{0,29}"
@@ -49,6 +63,7 @@ class Setting(NamedTuple):
     tracks: Collection[str]  # that a creature has
     fight_tracks: Collection[str]
     owners_names: Collection[str]  # for advice on a name without its owner
+    work_of: Callable[[str], int]  # of reading one of those
 
 
 class Draft:
@@ -105,7 +120,10 @@ class Compiler:
 
     def rule(self, called: Rule | None = None) -> Rule:
         self._block(self._draft.lines)
-        rule, key = Rule(self._draft.name, self._steps, called), self._draft.key
+        rule, key = Rule(self._draft.name, self._steps, map(self._work, self._steps), called), self._draft.key
+        calls = sum(isinstance(step, Takes) for step in rule.steps)
+        if sum(rule.work) + calls * sum(called.work if called else ()) > MOST_WORK:
+            raise Refusal(f"{key}: with the values that it reads this is over {MOST_WORK:,} characters; simplify it.")
         if rule.forks > MOST_FORKS:
             raise Refusal(f"{key}: a rule has at most {MOST_FORKS} steps that are rolls, may or takes.")
         if sum(isinstance(step, May) and step.formula is None for step in rule.steps) > _MOST_WEIGHED:
@@ -118,6 +136,13 @@ class Compiler:
                 if self._draft.last_set.get(name, 0) >= (rolled_at or 0) or name in rule.of_rolls:
                     raise fault(key, rolled_at or 0, f"{each.name} needs {name} as these dice are thrown; set it above")
         return rule
+
+    def _work(self, step: Step) -> int:
+        """A value that can change is worked out each time that it is read."""
+        if (formula := formula_of(step)) is None:
+            return 0
+        reads = (formula.text.count(name) * self._setting.work_of(name.partition(".")[2]) for name in formula.names)
+        return len(formula.text) + sum(reads)
 
     def _advice(self, name: str) -> str:
         setting, (owner, dot, own) = self._setting, name.partition(".")

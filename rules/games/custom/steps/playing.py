@@ -85,7 +85,14 @@ class Steps:
             if defenses := words.pop("attack.vs", None):
                 numbers, words = [*numbers, "defense"], words | {"vs": defenses}
         vocabulary = Vocabulary(numbers, words, tuple(f"{who}.has." for who in subjects), dice=dice)
-        return Setting(subjects, vocabulary, ["hp", *figures.changeable], figures.fight_tracks, [*own, *sheet.words])
+        return Setting(
+            subjects,
+            vocabulary,
+            ["hp", *figures.changeable],
+            figures.fight_tracks,
+            [*own, *sheet.words],
+            figures.work_of,
+        )
 
     def run_for(self, play: Play, who: Combatant, rule: Rule) -> None:
         if who.marker:

@@ -78,14 +78,14 @@ def names_in(formula: Formula | None) -> set[str]:
 class Rule:
     """With what is still to be read at each step, so that odds can forget the rest and merge equal states."""
 
-    def __init__(self, name: str, steps: Iterable[Step], called: "Rule | None" = None) -> None:
-        """`called` is the rule that `takes` runs, which sees this one's names."""
+    def __init__(self, name: str, steps: Iterable[Step], work: Iterable[int], called: "Rule | None" = None) -> None:
+        """`work` is each step's, in signs of formulas. `takes` runs the `called` rule, which sees these names."""
         self.name, self.steps = name, tuple(steps)
         self.of_rolls: dict[str, OfRoll] = {each.name: each for each in called.of_rolls.values()} if called else {}
         self.passed_on: frozenset[str] = called.live[0] if called else frozenset()
         for formula in filter(None, map(formula_of, self.steps)):
             self.of_rolls |= {each.name: each for each in formula.of_rolls}
-        self.work = [len(each.text) if each else 0 for each in map(formula_of, self.steps)]
+        self.work = tuple(work)
         self.reads = [frozenset(self._read_by(step)) for step in self.steps]
         self.live: list[frozenset[str]] = self._still_read()  # before each step, and after the last
 
