@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 
 from rules.errors import Refusal, listed, quoted
+from rules.games.starters import STARTERS
 from rules.model.game import Game
 
 TITLES = {
@@ -20,7 +21,8 @@ _FOLDERS = {"5e": "fifth"}
 @cache
 def built_in(key: str) -> Game:
     if key not in TITLES:
-        raise Refusal(f"There is no game called {quoted(key)}; name {listed([*TITLES, 'a rules file (.toml)'])}.")
+        names = [*TITLES, *STARTERS, "a rules file (.toml)"]
+        raise Refusal(f"There is no game called {quoted(key)}; name {listed(names, 'or', len(names))}.")
     game: Game = import_module(f"rules.games.{_FOLDERS.get(key, key)}").GAME
     return game.under({})
 

@@ -81,3 +81,8 @@ def test_a_second_click_opens(ui, game):
         screen.run(screen.pilot.mouse_down("#starts", offset=(5, 2)))
     screen.send()
     assert "Sophia's Children · Round 1" in screen.text()
+
+
+def test_a_new_fight_takes_a_starter_by_the_start_of_its_name(ui, game):
+    game(lines=THREE).controller.close()
+    assert "Barrow · Cairn" in ui().press("nBarrow<enter>cai<enter><enter>")

@@ -4,7 +4,7 @@ import sys
 from argparse import Action, ArgumentParser, Namespace
 from typing import NoReturn
 
-_GAME = "trinity, sophia, markhor, d20, 5e, or the path of a rules file"
+_GAME = "trinity, sophia, markhor, d20, 5e, pathfinder, cairn, year-zero, or the path of a rules file"
 _ENCODING = "such as cp1250, for a file that is not Unicode"
 
 
@@ -101,8 +101,8 @@ def build_parser() -> ArgumentParser:
     export.add_argument("--format", choices=("md", "csv", "json"), type=str.lower)
     export.add_argument("--output", metavar="FILE", help="write a new file instead; CSV is then marked as UTF-8")
 
-    systems = command("systems", "setup.systems", "List the games, or check a rules file")
-    systems.add_argument("file", nargs="?", metavar="FILE")
+    systems = command("systems", "setup.systems", "List the games, print a starter file, or check a rules file")
+    systems.add_argument("file", nargs="?", metavar="FILE", help="a rules file to check, or a starter's name")
     systems.add_argument("--template", action="store_true", help="print a commented rules file to start from")
     command("settings", "setup.settings", "Print the path of the settings file, making one if there is none")
     return parser

@@ -5,6 +5,8 @@ from argparse import Namespace
 
 from rules.errors import listed
 from rules.games import TITLES, built_in
+from rules.games.starters import STARTERS, starter_source
+from rules.model.game import Game
 from rules.text import counted, printable
 from tracker.fight.controller import sample_fight
 from tracker.storage.folder import Folder
@@ -14,24 +16,40 @@ from tracker.storage.settings import FILE_NAME, TEMPLATE, load_settings
 
 def systems(folder: Folder, options: Namespace) -> None:
     if options.template:
-        source = str(built_in("d20").source)
-        print(source.replace('name = "d20"', 'name = "My game"').replace('title = "Generic d20"\n', ""), end="")
-    elif options.file:
-        game = find_game(options.file)
-        if game.sample:
-            sample_fight(folder, "check", game)
-        print(f"{game.title} is sound.")
-        stats = [each.name for each in game.own_stats]
-        for title, names in (
-            ("Stats", stats),
-            ("Defenses", game.defense_by_name),
-            ("Pools", [each.name for each in game.pools]),
-        ):
-            print(f"{title}: {listed(names, 'and', 200) or 'none'}")
-        print(f"Gear: {counted(len(game.catalogue), 'item')} for {listed(game.slots, 'and')}")
+        print(_template(), end="")
+    elif not options.file:
+        _list_games()
+    elif starter := starter_source(options.file):
+        print(starter, end="")
     else:
-        print("\n".join(f"{key:8} {title}" for key, title in TITLES.items()))
-        print("\nFor a game of your own, start with: turnkeeper systems --template > my-game.toml")
+        _check(folder, find_game(options.file))
+
+
+def _template() -> str:
+    source = str(built_in("d20").source)
+    return source.replace('name = "d20"', 'name = "My game"').replace('title = "Generic d20"\n', "")
+
+
+def _list_games() -> None:
+    print("\n".join(f"{key:10} {title}" for key, title in TITLES.items()))
+    print("\nStarter files, with only the core of combat:")
+    print("\n".join(f"{key:10} {title}" for key, title in STARTERS.items()))
+    print("\nPlay one as it is, or print it to edit: turnkeeper systems cairn > my-game.toml")
+    print("For a game of your own, start with: turnkeeper systems --template > my-game.toml")
+
+
+def _check(folder: Folder, game: Game) -> None:
+    if game.sample:
+        sample_fight(folder, "check", game)
+    print(f"{game.title} is sound.")
+    stats = [each.name for each in game.own_stats]
+    for title, names in (
+        ("Stats", stats),
+        ("Defenses", game.defense_by_name),
+        ("Pools", [each.name for each in game.pools]),
+    ):
+        print(f"{title}: {listed(names, 'and', 200) or 'none'}")
+    print(f"Gear: {counted(len(game.catalogue), 'item')} for {listed(game.slots, 'and')}")
 
 
 def settings(folder: Folder, options: Namespace) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rules import games
 from rules.errors import Refusal
+from rules.games.starters import starter_source
 from rules.model.game import Game
 from rules.text import fold, printable
 from tracker.files.textfiles import read_text
@@ -12,6 +13,8 @@ _LARGEST_RULES_FILE = 200_000
 
 
 def find_game(name: str) -> Game:
+    if starter := starter_source(name):
+        return games.from_source(starter)
     known = {fold(each): key for key, title in games.TITLES.items() for each in (key, title)} | games.OTHER_NAMES
     if fold(name) in known or not any(sign in name for sign in "./\\"):
         return games.built_in(known.get(fold(name), name))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rules.errors import Refusal, listed
 from rules.games import TITLES
+from rules.games.starters import STARTERS
 from rules.model.game import Game
 from rules.text import fold
 from tracker.fight.session import Session
@@ -25,7 +26,8 @@ def new_fight_form(shell: Shell, open_fight: Callable[[Path], None]) -> Form:
     folder = shell.folder
     recent = folder.recent()
     own_games = {each.system: each.path for each in reversed(recent) if each.system not in TITLES}
-    names = [*TITLES.values(), *own_games]
+    # A starter that has been played is among those, with any changes that the GM made to its file.
+    names = [*TITLES.values(), *own_games, *(title for title in STARTERS.values() if fold(title) not in own_games)]
 
     @cache
     def game_named(text: str) -> Game:
