@@ -104,5 +104,6 @@ def build_parser() -> ArgumentParser:
     systems = command("systems", "setup.systems", "List the games, print a starter file, or check a rules file")
     systems.add_argument("file", nargs="?", metavar="FILE", help="a rules file to check, or a starter's name")
     systems.add_argument("--template", action="store_true", help="print a commented rules file to start from")
+    systems.add_argument("--expand", action="store_true", help="print the file with its shorthand as steps")
     command("settings", "setup.settings", "Print the path of the settings file, making one if there is none")
     return parser

@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from rules.errors import listed
+from rules.errors import Refusal, listed
 from rules.games import TITLES, built_in
 from rules.games.starters import STARTERS, starter_source
 from rules.model.game import Game
@@ -15,7 +15,9 @@ from tracker.storage.settings import FILE_NAME, TEMPLATE, load_settings
 
 
 def systems(folder: Folder, options: Namespace) -> None:
-    if options.template:
+    if options.expand:
+        print(_as_steps(options), end="")
+    elif options.template:
         print(_template(), end="")
     elif not options.file:
         _list_games()
@@ -28,6 +30,19 @@ def systems(folder: Folder, options: Namespace) -> None:
 def _template() -> str:
     source = str(built_in("d20").source)
     return source.replace('name = "d20"', 'name = "My game"').replace('title = "Generic d20"\n', "")
+
+
+def _as_steps(options: Namespace) -> str:
+    from rules.games.custom.expanding import expanded
+
+    if options.template:
+        return expanded(_template())
+    if not options.file:
+        raise Refusal("Say what to expand, as in: turnkeeper systems my-game.toml --expand")
+    game = find_game(options.file)
+    if game.source is None:
+        raise Refusal(f"{game.title} is not a rules file, so it cannot be expanded; name d20, or a file.")
+    return expanded(game.source)
 
 
 def _list_games() -> None:

@@ -1,0 +1,111 @@
+"""Takes keys out of a TOML file and adds a rule to it, leaving the rest as its author wrote it."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+Key = tuple[str, ...]
+_KEPT_FOR_ITS_COMMENT = "# Now in the steps: "
+
+
+class _Statement(NamedTuple):
+    """A heading, a key with its value, a comment or a blank line."""
+
+    text: str
+    table: Key  # that it is in, or opens
+    values: dict[str, Any]
+    is_heading: bool
+
+
+def rewritten(source: str, goes: Callable[[Key], bool], rule: str) -> str:
+    """`rule` is a key and its value, for `[rules]`."""
+    sections: list[list[str]] = [[]]
+    is_placed, example_table = False, Key()
+    for each in _statements(source):
+        text = each.text
+        if each.is_heading:
+            sections.append([])
+        if not each.values and (example := _example(text, example_table)):
+            example_table = example.table
+            if goes(example.table) or not _remaining(example, goes):
+                continue  # switching it on would now be refused
+        elif each.values:
+            example_table, text = each.table, _kept(each, goes)
+        if not is_placed and (with_rule := _with_rule(each, text, rule)):
+            text, is_placed = with_rule, True
+        sections[-1].append(text)
+    texts = ["".join(each) for each in sections]
+    whole = "".join(text for text in texts if not re.fullmatch(r"\[(attack|damage)]\s*|\s*", text)).rstrip()
+    return f"{whole}\n" if is_placed else f"{whole}\n\n[rules]\n{rule}\n"
+
+
+def _statements(source: str) -> Iterator[_Statement]:
+    """A statement is the fewest lines that are TOML by themselves."""
+    text, table = "", Key()
+    for line in source.replace("\r\n", "\n").split("\n"):
+        may_end = not text or re.search(r"\"\"\"|'''|]", line)
+        text += line + "\n"
+        if may_end and (statement := _read(text, table)):
+            yield statement
+            text, table = "", statement.table
+
+
+def _read(text: str, table: Key) -> _Statement | None:
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    is_heading = text.lstrip().startswith("[")
+    if is_heading:
+        table, inner = (), values
+        while isinstance(inner, dict) and inner:
+            [(name, inner)] = inner.items()
+            table += (name,)
+    return _Statement(text, table, values, is_heading)
+
+
+def _example(comment: str, table: Key) -> _Statement | None:
+    """What a comment says, if it is a key or a heading that has been switched off."""
+    found = _read(comment.lstrip().removeprefix("#"), table)
+    return found if found and found.values else None
+
+
+def _remaining(statement: _Statement, goes: Callable[[Key], bool]) -> dict[str, Any]:
+    def under(key: Key, values: dict[str, Any]) -> dict[str, Any]:
+        left = {}
+        for name, value in values.items():
+            is_table = isinstance(value, dict) and value
+            inner = under((*key, name), value) if is_table else value
+            if not goes((*key, name)) and (inner or not is_table):
+                left[name] = inner
+        return left
+
+    return under(() if statement.is_heading else statement.table, statement.values)
+
+
+def _kept(statement: _Statement, goes: Callable[[Key], bool]) -> str:
+    left = _remaining(statement, goes)
+    if left == statement.values:
+        return statement.text
+    lines = statement.text.splitlines() if "#" in statement.text else []
+    comments = "".join(f"{_KEPT_FOR_ITS_COMMENT}{line}\n" for line in lines)
+    return comments + "".join(f"{_pair(name, value)}\n" for name, value in left.items())
+
+
+def _with_rule(statement: _Statement, text: str, rule: str) -> str | None:
+    """A table is opened only once, so the rule joins `rules` in whichever way the file has written that."""
+    if statement.is_heading:
+        return f"{text}{rule}\n" if statement.table == ("rules",) else None
+    if statement.table or "rules" not in statement.values:
+        return None
+    others = (f"rules.{_pair(name, value)}\n" for name, value in statement.values["rules"].items())
+    return "".join(others) + re.sub(r"(?m)^(?=\w+ = ''')", "rules.", rule, count=1) + "\n"
+
+
+def _pair(name: str, value: Any) -> str:
+    written = json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        written = f"{{ {', '.join(_pair(*each) for each in value.items())} }}"
+    return f"{name if re.fullmatch('[A-Za-z0-9_-]+', name) else json.dumps(name, ensure_ascii=False)} = {written}"
