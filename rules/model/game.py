@@ -4,7 +4,7 @@ What a game does in play is `rules.engine.rules.Rules`, which builds on this.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -64,6 +64,7 @@ class Game(ABC):
     key: str
     title: str
     source: str | None = None  # the rules file, for a game that is one
+    doubts: Sequence[str] = ()  # what looks like a slip in that file
     stock_file: Traversable | None = None  # its ready-made creatures; see `rules.combat.stock`
     spell_file: Traversable | None = None  # its ready-made abilities, reactions and effects
     stock_takes_figures = False  # a line with figures of its own still starts from the ready-made creature

@@ -36,7 +36,7 @@ def odds(folder: Folder, options: Namespace) -> None:
     found = work_out(fight, attacker, target, attacks[name], form=form)
     require_possible(fight, attacker, found.ability)
     if options.json:
-        figures = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "down")}
+        figures = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "mean_harm", "down")}
         tables = {key: {str(k): str(v) for k, v in getattr(found, key).items()} for key in ("damage", "said", "tracks")}
         about = {"ability": name, "form": found.form, "choices": found.choices}
         print_json(
@@ -49,6 +49,8 @@ def odds(folder: Folder, options: Namespace) -> None:
         print(f"Form: {found.form}; --form takes {listed(others)} too.")
     if found.choices:
         print(f"Choices: {chance_words.choices_text(found)}.")
+    if target.needs_no_hp:
+        return
     print(f"\nNo damage {percent(found.damage.get(0, 0))}")
     if dealt := {amount: chance for amount, chance in found.damage.items() if amount}:
         print("\n".join(chance_words.histogram(dealt, bars=20)))
@@ -59,6 +61,8 @@ def _print_figures(found: Odds) -> None:
         ("Hit", percent(found.hit), found.hit),
         ("Mean damage", f"{float(found.mean_damage):.1f}", found.mean_damage),
     ]
+    if found.mean_harm != found.mean_damage:  # with the points of tracks
+        rows[2 if found.mean_damage else 1 :] = [("Mean harm", f"{float(found.mean_harm):.1f}", found.mean_harm)]
     rows.append(("Drops", percent(found.down), found.down))
     if found.said:  # only a rules file's steps say anything
         rows += [(f'"{text}"', percent(chance), chance) for text, chance in found.said.items() if text != "hit"]

@@ -106,7 +106,7 @@ class CustomGame(Ruleset):
 
     def _read_steps(self, file: schema.RulesFile) -> None:
         self._steps = steps = Steps(file.rules, self.figures, self.own_ability_fields)
-        self.commands = steps.commands
+        self.commands, self.doubts = steps.commands, steps.doubts
         self.deals_own_damage, self.converts_damage = bool(steps.attack), bool(steps.damage)
         if steps.attack:
             schema.refuse_shorthand(file)

@@ -195,6 +195,10 @@ def test_a_fault_that_shows_only_in_play_refuses_the_action_and_changes_nothing(
         ("attack", "x = __import__('os')", "unknown function"),
         ("attack", "x = 1\n" * 201, "at most 200 lines"),
         ("attack", "attacker rolls x = d6\n" * 25, "at most 24"),
+        ("attack", "attacker rolls r = many(3, 6)", "as in many(pool, d6)"),
+        ("attack", "x = 3d6\nif x > 9: stop", "line 1: x is dice that nobody throws; write attacker rolls x = 3d6"),
+        ("damge", "target.hp -= 1", "meant to be damage?"),
+        ("down", "hp <= 0", "belongs at the top"),
         ("damage", "target takes 1", "cannot use takes"),
         ("turn_start", "target takes 1", "is nobody in this rule; use me"),
         ("heal", "stop", "heal is a command already"),
@@ -224,3 +228,24 @@ def test_a_rule_that_would_take_long_through_the_values_that_it_reads_is_refused
         from_source(source(risk="x = me.v1\n" * 99) + f"[values]\n{values}")
     with pytest.raises(Refusal, match="every: with the values"):
         from_source(source() + f"[values]\n{values}every = '{' + '.join(f'v{n}' for n in range(9))}'")
+
+
+@pytest.mark.parametrize(
+    ("rules", "doubt"),
+    [
+        ({"attack": 'say "Hit!"'}, 'never says "hit"'),
+        ({"damage": "x = amount"}, "changes nothing"),
+        ({"start_turn": "stop"}, "did you mean turn_start"),
+        ({"brace": "x = x + 1"}, "reads x before"),
+    ],
+)
+def test_likely_slips_are_named(rules, doubt):
+    (found,) = from_source(source(**rules)).doubts
+    assert doubt in found
+    assert not from_source(source(attack=PLAIN, damage="target.hp -= amount + swing")).doubts
+
+
+def test_the_damage_rule_can_tell_the_type(steps):
+    fight = steps(damage="if type.stun: target.swings += amount\nelse: target.hp -= amount")
+    fight.play("damage B 4 stun; damage B 1 fire")
+    assert (fight["B"]["swings"], fight["B"]["hp"]) == (4, 19)

@@ -65,6 +65,8 @@ class Prompt:
         if not best:
             return options
         why = "to save the cost" if self._looks_worse(best) else "the better one"
+        if self.question.usual:
+            why = "as usual"
         return [*options, ("Enter", f"{best}, {why}")]
 
     def _looks_worse(self, option: str) -> bool:

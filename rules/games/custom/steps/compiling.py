@@ -130,12 +130,25 @@ class Compiler:
             raise Refusal(
                 f"{key}: a rule has at most {_MOST_WEIGHED} choices with usually best; give the others a test."
             )
+        self._refuse_dice_never_thrown(rule)
         for each in rule.of_rolls.values():
             rolled_at = self._draft.rolls.get(each.roll)
             for name in each.face.names if each.face and rolled_at else ():
                 if self._draft.last_set.get(name, 0) >= (rolled_at or 0) or name in rule.of_rolls:
                     raise fault(key, rolled_at or 0, f"{each.name} needs {name} as these dice are thrown; set it above")
         return rule
+
+    def _refuse_dice_never_thrown(self, rule: Rule) -> None:
+        """`to_hit = 3d6` is usually meant as a roll."""
+        formulas = [(step, formula) for step in rule.steps if (formula := formula_of(step))]
+        for step, formula in formulas:
+            if not isinstance(step, Names) or not re.match(r"[0-9]*d[0-9f%]", formula.text) or not formula.may_be_dice:
+                continue
+            readers = [(each, used) for each, used in formulas if step.name in used.names and each is not step]
+            keeps_dice = (isinstance(each, Rolls) or used.may_be_dice or "most(" in used.text for each, used in readers)
+            if readers and not any(keeps_dice):
+                advice = f"write {self._setting.subjects[0]} rolls {step.name} = {formula.text}"
+                raise Refusal(f"{formula.key}: {step.name} is dice that nobody throws; {advice}.")
 
     def _work(self, step: Step) -> int:
         """A value that can change is worked out each time that it is read."""
@@ -163,6 +176,8 @@ class Compiler:
     def _formula(self, line: Line, text: str, dice_allowed: bool = False) -> Formula:
         if not text.strip():
             raise self._fault(line, f"{quoted(line.text)} lacks its formula")
+        if re.search(r"many\([^()]*,\s*[0-9]+\s*\)", text):
+            raise self._fault(line, "many takes a number and then dice, as in many(pool, d6)")
         formula = Formula(place(self._draft.key, line.number), text, self._vocabulary)
         if formula.may_be_dice and not dice_allowed:
             raise self._fault(

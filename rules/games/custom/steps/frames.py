@@ -59,7 +59,7 @@ class Sight:
         scene, (owner, dot, own) = self.scene, name.partition(".")
         if name == "defense" and scene.vs:
             return self.value(f"target.{scene.vs}")
-        if not dot or name in scene.rule.of_rolls:
+        if not dot or owner == "type" or name in scene.rule.of_rolls:
             return scene.edge if name == "edge" else scene.vs if name == "vs" else 0
         if owner == "fight":
             return scene.figures.read(self.play.fight, self.target, name)

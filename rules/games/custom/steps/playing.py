@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from rules.errors import Refusal
 from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Vocabulary
 from rules.games.custom.steps.compiling import Compiler, Draft, Setting
+from rules.games.custom.steps.doubts import doubts, meant_rule
 from rules.games.custom.steps.frames import ATTACK_NUMBERS, Frame, Scene
 from rules.games.custom.steps.program import Rule, Subject
 from rules.games.custom.steps.running import Record, run
@@ -49,13 +51,17 @@ class Steps:
         if len(drafts) < len(texts):
             raise Refusal("rules: two have one name; letter case does not tell them apart.")
         in_an_attack = self._setting(("attacker", "target"), attack_fields)
+        words = in_an_attack.vocabulary
+        with_types = in_an_attack._replace(vocabulary=replace(words, open_ended=(*words.open_ended, "type.")))
         damage, attack = drafts.pop("damage", None), drafts.pop("attack", None)
         if damage:
             damage.names.add("amount")
-        self.damage = Compiler(damage, in_an_attack, attack).rule() if damage else None
+        self.damage = Compiler(damage, with_types, attack).rule() if damage else None
         self.attack = Compiler(attack, in_an_attack).rule(self.damage) if attack else None
         alone = self._setting(("me",), None)
-        others = {name: Compiler(draft, alone).rule(self.damage) for name, draft in drafts.items()}
+        others = {name: self._other(draft, alone) for name, draft in drafts.items()}
+        self.doubts = [each for rule in filter(None, [self.attack, *others.values()]) for each in doubts(rule)]
+        self.doubts += doubts(self.damage, frozenset({"amount", *(attack.names if attack else ())})) if self.damage else []
         self.triggers = [
             _AroundATurn(when, self, others.pop(name)) for name, when in _AROUND_A_TURN.items() if name in others
         ]
@@ -65,6 +71,13 @@ class Steps:
             )
             for name, rule in others.items()
         )
+
+    def _other(self, draft: Draft, alone: Setting) -> Rule:
+        try:
+            return Compiler(draft, alone).rule(self.damage)
+        except Refusal as refusal:
+            meant = meant_rule(draft.name)
+            raise Refusal(f"{refusal} Is this rule meant to be {meant}?" if meant else refusal) from None
 
     def _setting(self, subjects: tuple[Subject, ...], attack_fields: tuple[Field, ...] | None) -> Setting:
         figures, sheet = self._figures, self._figures.vocabulary
@@ -144,7 +157,9 @@ class Steps:
         amount, absorbed = health.past_temporary_hp(harm)
         play.tell(events.Damaged, who, harm, absorbed, None, False)
         was_down = not play.weighing and who.down
-        names = tuple(sorted([*(each for each in harm.names if each[0] != "amount"), ("amount", amount)]))
+        types = {f"type.{name.replace(' ', '_')}": 1 for part, name in harm.amounts if part}
+        known = dict(harm.names) | {name: 1 for name in types if name in self.damage.live[0]} | {"amount": amount}
+        names = tuple(sorted(known.items()))
         scene = Scene(self.damage, self._figures, harm.ability, depth=harm.depth)
         felt = run(play, Frame(harm.source, who, scene, names, verdict="hit", felt=NOTHING_FELT)).felt
         return harm._replace(felt=felt, was_down=was_down)
@@ -171,6 +186,8 @@ def _checked(typed: str) -> str:
         raise Refusal(
             printable(f"rules.{typed[:40]}: a name is up to 30 letters, digits and _, and starts with a letter.")
         )
+    if name in ("down", "name", "title", "sample"):
+        raise Refusal(f"rules.{name}: {name} belongs at the top of the file, above the first [section].")
     if name in COMMAND_NAMES:
         raise Refusal(f"rules.{name}: {name} is a command already; choose another name.")
     return name
