@@ -57,7 +57,10 @@ def _check(folder: Folder, game: Game) -> None:
     if game.sample:
         sample_fight(folder, "check", game)
     print(f"{game.title} is sound.")
-    stats = [each.name for each in game.own_stats]
+    for doubt in game.doubts:
+        print(f"But: {doubt}")
+    tracks = {each.name for each in (*game.pools, *game.fight_tracks)}
+    stats = [each.name for each in game.own_stats if each.name not in tracks]
     for title, names in (
         ("Stats", stats),
         ("Defenses", game.defense_by_name),

@@ -61,7 +61,9 @@ class Steps:
         alone = self._setting(("me",), None)
         others = {name: self._other(draft, alone) for name, draft in drafts.items()}
         self.doubts = [each for rule in filter(None, [self.attack, *others.values()]) for each in doubts(rule)]
-        self.doubts += doubts(self.damage, frozenset({"amount", *(attack.names if attack else ())})) if self.damage else []
+        self.doubts += (
+            doubts(self.damage, frozenset({"amount", *(attack.names if attack else ())})) if self.damage else []
+        )
         self.triggers = [
             _AroundATurn(when, self, others.pop(name)) for name, when in _AROUND_A_TURN.items() if name in others
         ]
