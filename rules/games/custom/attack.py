@@ -14,7 +14,7 @@ from rules.engine.rolls import Roll
 from rules.engine.rules import Trigger
 from rules.errors import Refusal, listed
 from rules.games.custom import schema
-from rules.games.custom.declarations import at, dice_at, word_of
+from rules.games.custom.declarations import at, bears, dice_at, word_of
 from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
 from rules.model.encounter import Combatant
@@ -181,7 +181,7 @@ class AttackRules:
             elif name == "defense":
                 who, name = strike.target, str(strike.vs)
             if name.startswith("has."):
-                return any(each.name.replace(" ", "_") == name[4:] for each in who.conditions)
+                return bears(who, name[4:])
             found = self._figures.read(play.fight, who, name)
             return found + strike.raise_of(name) if who is strike.target and name in self._figures.defenses else found
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from rules.dice.expressions import Dice, parse_dice
 from rules.errors import Refusal, listed, quoted
+from rules.model.encounter import Combatant
 from rules.model.entries import Item
 from rules.model.fields import Field, Fields, Kind, Values, changed, choice, flag
 from rules.numbers import exact
@@ -96,6 +97,11 @@ def _typed(value: Any) -> str:
 
 def word_of(text: str) -> str:
     return fold(clean_name(text)).replace(" ", "_")
+
+
+def bears(who: Combatant, name: str) -> bool:
+    """For `has.off_guard`, which is also `off guard` and `off-guard`."""
+    return any(re.sub(r"[ -]", "_", each.name) == name for each in who.conditions)
 
 
 def dice_at(key: str, text: str, fixed_allowed: bool = False) -> Dice:

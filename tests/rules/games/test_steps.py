@@ -249,3 +249,11 @@ def test_the_damage_rule_can_tell_the_type(steps):
     fight = steps(damage="if type.stun: target.swings += amount\nelse: target.hp -= amount")
     fight.play("damage B 4 stun; damage B 1 fire")
     assert (fight["B"]["swings"], fight["B"]["hp"]) == (4, 19)
+
+
+def test_a_rule_sees_conditions_and_who_can_act(steps):
+    fight = steps(attack="target takes 1 + target.has.off_guard + 4 * target.can_act")
+    fight.play("attack B")
+    assert fight["B"]["hp"] == 15
+    fight.play("condition B off-guard helpless; attack B")
+    assert fight["B"]["hp"] == 13

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 from rules.dice.expressions import Dice
 from rules.engine.moments import NOTHING_FELT, Felt
 from rules.engine.play import Play
-from rules.games.custom.declarations import value_of
+from rules.games.custom.declarations import bears, value_of
 from rules.games.custom.figures import Figures
 from rules.games.custom.steps.program import Rule
 from rules.model.abilities import Ability, AttackRoll
+from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant
 from rules.numbers import Number
 
@@ -67,7 +68,9 @@ class Sight:
             return self._of_the_attack(own)
         who = self.who(owner)
         if own.startswith("has."):
-            return any(each.name.replace(" ", "_") == own[4:] for each in who.conditions)
+            return bears(who, own[4:])
+        if own == "can_act" and own not in scene.figures.vocabulary:
+            return not who.down and not helpless_from(self.play.fight.game, who)
         if scene.figures.is_unknown(who, own) and not self._guesses(who):
             found: Any = self._ask(name, who, scene.figures.label(own))
         else:

@@ -87,6 +87,7 @@ class Steps:
         numbers = [name for name in sheet.numbers if name not in own] + [
             f"{who}.{name}" for who in subjects for name in own
         ]
+        numbers += [f"{who}.can_act" for who in subjects if "can_act" not in sheet]
         words = {f"{who}.{name}": choices for who in subjects for name, choices in sheet.words.items()}
         dice = {f"{who}.{name}" for who in subjects for name in sheet.dice}
         if attack_fields is not None:
