@@ -10,11 +10,11 @@ from rules.errors import Refusal
 from rules.games.custom import CustomGame, schema
 from rules.games.custom.declarations import word_of
 from rules.games.custom.rewriting import Key, rewritten
+from rules.games.custom.steps.compiling import MOST_WEIGHED
 
 _WORD = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])(?P<name>[^\W\d]\w*(?: ?\. ?\w+)*)(?P<call> ?\()?""")
 _NOBODYS = {"attack", "attacker", "target", "fight", "defense", "vs", "true", "false", *keyword.kwlist}
 _HITS = {("over", "attacker"): ">=", ("over", "defender"): ">", ("under", "attacker"): "<=", ("under", "defender"): "<"}
-_MOST_WEIGHED = 4  # choices with `usually best` that a rule may have
 _DIFFERENCES = (
     "Damage of several types is rolled and halved as one total, and then shared among the types.",
     "Of a player who keeps their own sheet, you are asked for the figures, and not whether a total hits.",
@@ -95,14 +95,15 @@ class _Writer:
             yield "A sheet's own reaction that raises a defense is offered, in vain, on a roll that always hits."
         if self._file.damage.bonus != "0" or self._file.damage.minimum > 0:
             yield "An attack with damage=0 counts as one without damage, so it gets no bonus and no minimum."
+        if self._reactions and "can_act" in self._declared:
+            yield "Your own `can_act` hides the tracker's, so the down and the helpless are offered reactions too."
         if self._reactions:
-            yield "The reactions below are offered to a target who is down or helpless too; answer take."
-            yield "Taking one does not rule out a sheet's own reaction, which is offered as well."
+            yield "Taking a reaction below does not rule out a sheet's own reaction, which is offered as well."
         if any(rule.effect == "replace" for _, rule in self._reactions.values()):
             yield "What a sheet's own reaction adds to a defense is not added to a roll that replaces the defense."
-        if len(self._reactions) > _MOST_WEIGHED:
+        if len(self._reactions) > MOST_WEIGHED:
             yield (
-                f"Only {_MOST_WEIGHED} choices can be `usually best`, so Enter, `auto` and the odds always take the "
+                f"Only {MOST_WEIGHED} choices can be `usually best`, so Enter, `auto` and the odds always take the "
                 "later ones. Give those a test of your own after `usually`."
             )
 
@@ -169,6 +170,7 @@ class _Writer:
                 continue
             costs = {f"target.{pool.lower()}": self._cost(text) for pool, text in rule.cost.items()}
             tests = ["hit"] * (when == "hit") + ["not reacted"] * bool(place)
+            tests += ["target.can_act"] * ("can_act" not in self._declared)
             tests += [_bracketed(self._formula(rule.condition, "target"))] if rule.condition != "1" else []
             tests += [f"{pool} >= {cost}" for pool, cost in costs.items()]
             taken = [f"{pool} -= {cost}" for pool, cost in costs.items()]
@@ -177,7 +179,7 @@ class _Writer:
                 taken.append(f"uses_{name} = true")
             else:
                 taken += [*self._effect(name, rule), *[self._comparison] * (rule.effect != "avoid")]
-            offer = _under(f'target may "{label}"{" usually best" if place < _MOST_WEIGHED else ""}:', taken)
+            offer = _under(f'target may "{label}"{" usually best" if place < MOST_WEIGHED else ""}:', taken)
             yield from _under(f"if {' and '.join(tests)}:", offer) if tests else offer
 
     def _cost(self, text: str) -> str:

@@ -124,6 +124,14 @@ def test_a_reaction_keeps_its_question_and_its_cost(both):
         assert (fight.asks, fight["B"]["hp"], fight["B"]["reactions"]) == (None, 9, 1)
 
 
+@pytest.mark.parametrize("when", ["hit", "attacked"])
+@pytest.mark.parametrize(("line", "hit"), [("", 0), ("damage B 9", 1), ("condition B bound helpless", 1)])
+def test_only_those_who_can_act_react(both, when, line, hit):
+    source = f'name = "x"\n[defenses]\nac = 1\n[reactions.duck]\neffect = "avoid"\nwhen = "{when}"'
+    for fight in both(source, f"add A hp=9 init=9 attack=Axe damage=3; add B party hp=9 init=5; start; {line}"):
+        assert fight.odds("A", "B").hit == hit
+
+
 @pytest.mark.parametrize(
     "layout",
     [

@@ -27,7 +27,7 @@ from rules.text import clean_name
 
 MOST_FORKS = 24  # rolls, choices and `takes` in one rule
 MOST_WORK = 20_000
-_MOST_WEIGHED = 4
+MOST_WEIGHED = 4  # choices with `usually best` in one rule
 _LONGEST_SAYING = 80
 _NAME = r"[^\W\d_]\w{0,29}"
 _TEXT = r"""(?P<text>"[^"]*"|'[^']*')"""
@@ -126,9 +126,9 @@ class Compiler:
             raise Refusal(f"{key}: with the values that it reads this is over {MOST_WORK:,} characters; simplify it.")
         if rule.forks > MOST_FORKS:
             raise Refusal(f"{key}: a rule has at most {MOST_FORKS} steps that are rolls, may or takes.")
-        if sum(isinstance(step, May) and step.formula is None for step in rule.steps) > _MOST_WEIGHED:
+        if sum(isinstance(step, May) and step.formula is None for step in rule.steps) > MOST_WEIGHED:
             raise Refusal(
-                f"{key}: a rule has at most {_MOST_WEIGHED} choices with usually best; give the others a test."
+                f"{key}: a rule has at most {MOST_WEIGHED} choices with usually best; give the others a test."
             )
         self._refuse_dice_never_thrown(rule)
         for each in rule.of_rolls.values():
