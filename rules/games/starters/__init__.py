@@ -4,8 +4,8 @@ from importlib.resources import files
 
 from rules.text import fold
 
-STARTERS = {"pathfinder": "Pathfinder 2e", "cairn": "Cairn", "year-zero": "Year Zero"}
-_OTHER_NAMES = {"pf2e": "pathfinder", "pf2": "pathfinder", "yze": "year-zero"}
+STARTERS = {"pathfinder": "Pathfinder 2e", "cairn": "Cairn", "blades": "Blades in the Dark"}
+_OTHER_NAMES = {"pf2e": "pathfinder", "pf2": "pathfinder", "bitd": "blades"}
 
 
 def starter_source(name: str) -> str | None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from icepool import Die, d, d6, d8, d12, d20
+from icepool import d, d6, d8, d12, d20
 from icepool import map as together
 
 from rules.games import starters
@@ -16,8 +16,11 @@ def chances(die):
     return {amount: Fraction(ways, die.denominator()) for amount, ways in die.items() if ways}
 
 
-def sixes(number):
-    return number @ Die([0, 0, 0, 0, 0, 1])
+def best_die(pool):
+    """As Blades in the Dark reads a pool, with 7 for a critical."""
+    if pool < 1:
+        return d6.lowest(2)
+    return together(lambda *faces: 7 if faces.count(6) > 1 else max(faces), *[d6] * pool)
 
 
 def test_each_file_is_listed_under_its_own_name():
@@ -40,7 +43,7 @@ def test_a_starter_is_listed_printed_and_played_from_its_copy(cli, folder, tmp_p
 
 
 def test_an_unknown_game_is_answered_with_the_starters_too(cli):
-    assert "year-zero" in cli("new", "Ford", "--system", "chess", status=1)
+    assert "blades" in cli("new", "Ford", "--system", "chess", status=1)
 
 
 @pytest.mark.parametrize(
@@ -86,26 +89,26 @@ def test_cairn(game, edge, die, gear, armor, strength):
 
 
 @pytest.mark.parametrize(
-    ("lines", "pool", "block"),
-    [("", 7, 4), ("spend Runa actions", 7, 0), ("weapon Raider Axe bonus=2 damage=2 ranged", 6, 0)],
+    ("rating", "state", "edge", "pool", "effect"),
+    [
+        (2, "stress=0", 0, 2, 2),
+        (3, "lesser=1", 1, 4, 1),
+        (3, "moderate=2", 0, 2, 2),
+        (0, "stress=0", 0, 1, 2),  # pushes
+        (0, "stress=7", 0, 0, 2),
+        (0, "stress=7", -1, -1, 2),
+    ],
 )
-def test_year_zero(game, lines, pool, block):
-    fight = game(
-        "year-zero",
-        "add Raider hp=4 init=1 melee=2 marksmanship=1 attack=Axe bonus=2 damage=2; "
-        f"add Runa party hp=3 init=2 melee=1 gear=Medium Armor; start; {lines}",
-    )
-    left = sixes(pool) - sixes(block)
-    expected = together(lambda left, saved: max(0, 1 + left - saved) if left > 0 else 0, left, sixes(4))
-    found = fight.odds("Raider", "Runa")
-    assert (found.hit, found.down) == (left.probability(">", 0), expected.probability(">=", 3))
-    assert found.damage == chances(expected)
+def test_a_blades_action_roll(game, rating, state, edge, pool, effect):
+    fight = game("blades", f"add Ash party attack=Hunt bonus={rating} damage=2; add Thug segments=3; set Ash {state}")
+    expected = best_die(pool).map(lambda face: 0 if face < 4 else effect + (face == 7))
+    found = fight.odds("Ash", "Thug", edge)
+    assert (found.hit, found.down) == (expected.probability(">", 0), expected.probability(">=", 3))
+    assert found.tracks["clock"] == -expected.mean()
 
 
-def test_a_year_zero_character_pushes_a_roll_without_a_six(game):
-    fight = game("year-zero", "add Eskil party hp=4 attack=Bow damage=1 ranged; add Boar hp=5")
-
-    def pushed(*faces):
-        return faces.count(6) or sixes(3 - faces.count(1))
-
-    assert fight.odds("Eskil", "Boar").damage == chances(together(pushed, d6, d6, d6))
+@pytest.mark.parametrize("prowess", [0, 1, 3])
+@pytest.mark.parametrize("stress", [4, 5, 6, 7, 8])
+def test_resisting_fatal_harm_in_blades_risks_trauma(game, prowess, stress):
+    fight = game("blades", f"add Ash party prowess={prowess}; add Thug attack=Gun damage=4; set Ash stress={stress}")
+    assert fight.odds("Thug", "Ash").down == (stress + 6 - best_die(prowess)).probability(">=", 9)
