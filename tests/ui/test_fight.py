@@ -276,3 +276,9 @@ def test_a_player_with_no_initiative_bonus_entered_may_announce_21(ui):
     screen = ui("d20", "dice players; add Ana party hp=9; add Orc hp=9 init=1")
     screen.press("n21<enter>")
     assert screen.fight["Ana"]["initiative"] == 21
+
+
+def test_a_command_typed_at_a_prompt_answers_nothing_and_takes_nothing_back(ui):
+    screen = ui(lines=STARTED)
+    assert "so it was dropped" in screen.press("ab<enter>19<enter>:next Duelist<enter>")
+    assert screen.fight.asks == "damage A"

@@ -36,7 +36,7 @@ def odds(folder: Folder, options: Namespace) -> None:
     found = work_out(fight, attacker, target, attacks[name], form=form)
     require_possible(fight, attacker, found.ability)
     if options.json:
-        figures = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "mean_harm", "down")}
+        figures = {key: str(getattr(found, key)) for key in ("hit", "mean_damage", "down", "mean_harm")}
         tables = {key: {str(k): str(v) for k, v in getattr(found, key).items()} for key in ("damage", "said", "tracks")}
         about = {"ability": name, "form": found.form, "choices": found.choices}
         print_json(

@@ -75,6 +75,10 @@ class FightScreen(Screen):
         if stray and key == "enter":
             self.shell.say(f"Nothing asked for {quoted(stray)}, so it was dropped.", "warn")
             return True
+        if (self.desk.prompt and action is ACTIONS["command"]) or (stray[:1] == ":" and key != "escape"):
+            self._stray = f":{stray[1:]}{key if stray and len(key) == 1 else ''}"  # its letters must not act as keys
+            self.shell.say("No command can run until this is answered; Enter drops what you type.", "warn")
+            return True
         if stray[:1] in _DIGITS and key in _IN_A_ROLL:
             self._stray = stray + key
         elif key in _DIGITS and not self._has_use_for(key, action):
