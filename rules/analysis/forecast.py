@@ -11,6 +11,7 @@ from rules.analysis.likeness import with_shared_sheets
 from rules.analysis.playout import MOST_ROUNDS, Playout
 from rules.engine.rules import rules_of
 from rules.errors import NoOdds, listed
+from rules.model import levels
 from rules.model.encounter import Combatant, Fight
 from rules.model.profile import profile
 
@@ -113,7 +114,7 @@ def simulate(fight: Fight, seed: int, numbers: range, approach: Approach = HEADL
         tally.rounds[min(MOST_ROUNDS, copy.round - max(1, fight.round) + 1)] += 1
         for who in copy.combatants:
             if who.id in party:
-                _count(tally, who, *party[who.id])
+                _count(tally, fight, who, *party[who.id])
     return tally
 
 
@@ -132,11 +133,16 @@ def _lasting_tallies(fight: Fight, who: Combatant) -> list[str]:
     return [tally for each in spendable for tally, refill in each.tallies.items() if refill in _OUTLASTS_A_FIGHT]
 
 
-def _count(tally: Tally, after: Combatant, before: Combatant, lasting: list[str]) -> None:
+def _count(tally: Tally, fight: Fight, after: Combatant, before: Combatant, lasting: list[str]) -> None:
     tally.downs[after.id] += after.down
     tally.spent[after.id, "hp"] += (before.hp or 0) - (after.hp or 0)
     for name in lasting:
         tally.spent[after.id, name] += after.spent.get(name, 0) - before.spent.get(name, 0)  # type: ignore[assignment]
+    if before.needs_no_hp:
+        was, now = levels.vital(fight.game, before), levels.vital(fight.game, after)
+        for name, way in fight.game.vital.items():
+            if name not in lasting:
+                tally.spent[after.id, name] += int(way * (now[name] - was[name]))
 
 
 def can_go_all_out(fight: Fight) -> bool:

@@ -55,6 +55,7 @@ def available(fight: Fight) -> dict[str, Item]:
 
 def _wear(game: Game, who: Combatant, sheet: Sheet) -> None:
     """Dice for HP stand for the maximum with the gear worn, so they move with it."""
+    figures.forget_told(game, who, game.gear_fields)
     old, who.sheet = who.sheet, sheet
     if "hp" in old.stats:
         dice = parse_dice(old.stats["hp"])

@@ -99,7 +99,7 @@ def restore(play: Play, who: Combatant, roll: Roll | None) -> int:
         vitals.mend(play, who, None)
     who.settle(play.fight.game)
     if who.needs_no_hp:
-        play.tell(events.Fared, who, "is healed")
+        play.tell(events.Fared, who, "is partly healed" if missing(play.fight, who) else "is healed")
     elif play.events is not None:
         play.tell(events.Healed, who, gained, roll, _health(play.fight, who), rose)
     if not who.down and When.HEALED in rules.triggers(who.sheet):

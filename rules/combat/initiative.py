@@ -6,6 +6,7 @@ turned, and where sides roll the side stands in for the bonus. Round a table, a 
 lap is 1 for those who sit before the winner.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -16,8 +17,10 @@ from rules.engine.play import Play
 from rules.engine.rolls import Roll, Throw
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight, Move, Place, Side
+from rules.numbers import Number
 
 _UNROLLED = 10**9
+_PARTS = 10**6  # a place is whole numbers, so a bonus that may have a fraction is counted in these
 
 
 def seat(fight: Fight, who: Combatant, initiative: int | None) -> None:
@@ -37,10 +40,12 @@ def _rank(fight: Fight, who: Combatant, initiative: int) -> tuple[int, int]:
     """The winner's sorts first. A tie goes by the bonus, or between sides to the party."""
     order = fight.game.turn_order
     sign = 1 if order.low_first else -1
-    return sign * initiative, int(who.side != "party") if order.by_side else sign * _dice_and_bonus(fight, who)[1]
+    if order.by_side:
+        return sign * initiative, int(who.side != "party")
+    return sign * initiative, sign * math.floor(_dice_and_bonus(fight, who)[1] * (_PARTS if order.roll else 1))
 
 
-def _dice_and_bonus(fight: Fight, who: Combatant) -> tuple[Dice, int]:
+def _dice_and_bonus(fight: Fight, who: Combatant) -> tuple[Dice, Number]:
     roll = fight.game.turn_order.roll
     return roll(fight, who) if roll else fight.game.initiative(who.sheet)
 
@@ -82,7 +87,7 @@ def _roll(play: Play, combatants: Sequence[Combatant]) -> None:
             dice, bonus = _dice_and_bonus(fight, roller)
             guessed = not bonus and "init_bonus" not in roller.sheet.stats
             purpose = "the side's initiative" if unit == who.side else "initiative"
-            rolls[unit] = play.throw(Throw("initiative", roller, dice, bonus, purpose, guessed=guessed))
+            rolls[unit] = play.throw(Throw("initiative", roller, dice, math.floor(bonus), purpose, guessed=guessed))
         seat(fight, who, rolls[unit].total)
         play.tell(events.InitiativeRolled, who, rolls[unit])
 

@@ -114,7 +114,8 @@ def roll_hp(play: Play, who: Combatant, text: str) -> int:
 
 def set_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] | None) -> None:
     fight = play.fight
-    before = figures.summary(fight, who)
+    before, kept_own_sheet = figures.summary(fight, who), who.keeps_own_sheet
+    figures.forget_told(fight.game, who, values)
     has_usual_hp = figures.max_hp(fight, who) == fight.game.usual_hp(who.sheet) and not who.marker
     who.side = values.get("side", who.side)
     write_stats(play, who, {name: value for name, value in values.items() if name != "side"}, gear)
@@ -130,6 +131,14 @@ def set_stats(play: Play, who: Combatant, values: Values, gear: Sequence[Item] |
     write_moving(fight, who, values)
     fight.sort()
     play.tell(events.StatsSet, who, values, gear, before, figures.summary(fight, who))
+    _tell_if_now_known(play, who, kept_own_sheet)
+
+
+def _tell_if_now_known(play: Play, who: Combatant, kept_own_sheet: bool) -> None:
+    """Without HP, the first figure does it, which the GM may not expect."""
+    if kept_own_sheet and who.needs_no_hp:
+        advice = "what you have not set counts as its default, and is not asked for; set the rest, or undo"
+        play.tell(events.Remark, f" no longer keeps their own sheet: {advice}", who, "warning")
 
 
 def _set_hit_points(play: Play, who: Combatant, values: Values) -> None:
@@ -178,11 +187,13 @@ def _forget_lost_tracks(fight: Fight, who: Combatant) -> None:
 
 
 def learn(play: Play, who: Combatant, shelf: Shelf, entry: Entry) -> None:
+    kept_own_sheet = who.keeps_own_sheet
     write_entries(play, who, {shelf: [entry]})
     who.settle(play.fight.game)  # a first attack may make their figures known
     if shelf == "counters":
         levels.clear(who, [track_name(entry.name)])
     play.tell(events.Learned, who, shelf, entry)
+    _tell_if_now_known(play, who, kept_own_sheet)
 
 
 def forget(play: Play, who: Combatant, name: str) -> None:

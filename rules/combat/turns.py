@@ -279,7 +279,7 @@ def end(play: Play) -> None:
     fight.round, fight.active = 0, None
     for who in fight.combatants:
         who.acted, who.delayed, who.surprised, who.suffered = 0, False, False, ()
-        who.marks = {}
+        who.marks, who.told = {}, {}
         initiative.seat(fight, who, who.sheet.stats.get("init"))
         levels.clear(who, rules_of(fight).returned_at_end)
     fight.sort()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from rules.dice.expressions import Dice
 from rules.engine.play import Choice, Policy, Question, Table, Unanswered
 from rules.engine.rolls import Roll, Throw
 from rules.model.encounter import DiceMode
@@ -26,6 +27,8 @@ class Answer:
 def identity(question: Question) -> str:
     """Saved beside an answer, so that it is never given to another question."""
     detail = question.dice.plus(question.bonus) if isinstance(question, Throw) else "/".join(question.options)
+    if isinstance(question, Throw) and question.whole:  # as many dice may be left of two different rolls
+        detail = f"of {Dice(question.whole.terms).plus(0)}: {detail}"
     return f"{question.key} #{question.who.id} {detail}"
 
 

@@ -80,6 +80,7 @@ class Combatant:
     fallen: bool = False  # reported down, where no figure shows it
     suffered: tuple[str, ...] = ()  # the types of damage taken since its last turn started
     marks: dict[str, int] = field(default_factory=dict)  # what its game keeps in mind, until the fight ends
+    told: dict[str, int] = field(default_factory=dict)  # figures that its player has given, until the fight ends
     down: bool = field(default=False, metadata=_NOT_SAVED)  # follows from HP or tracks; see `settle`
     needs_no_hp: bool = field(default=False, metadata=_NOT_SAVED)  # its figures are known without; see `settle`
     departed: bool = field(default=False, metadata=_NOT_SAVED)  # it is taken off the roster once the action is over

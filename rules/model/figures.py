@@ -1,12 +1,12 @@
 """A combatant's figures. They follow from stats, gear and conditions, and are never saved."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from rules.errors import Refusal
 from rules.model import levels
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant, Fight
-from rules.model.game import Summand
+from rules.model.game import Game, Summand
 from rules.model.profile import profile
 from rules.model.tracks import UNBOUNDED, Amount, spoken
 from rules.numbers import Number, exact, shown, simplest
@@ -20,9 +20,20 @@ def modifier(fight: Fight, who: Combatant, defense: str) -> Number:
 def defense(fight: Fight, who: Combatant, name: str) -> Number | None:
     """None if it is on a sheet that the tracker has not seen, or if its formula fails as things stand."""
     if who.keeps_own_sheet and name not in who.sheet.given:
-        return None
+        return who.told[name] + modifier(fight, who, name) if name in who.told else None
     total = plain_defense(fight, who, name)
     return total + modifier(fight, who, name) if who.conditions and total is not None else total
+
+
+def told(who: Combatant) -> Mapping[str, int]:
+    """What a player has said of their own sheet, for as long as they keep it."""
+    return who.told if who.keeps_own_sheet else {}
+
+
+def forget_told(game: Game, who: Combatant, changed: Collection[str]) -> None:
+    """Those that follow from what has changed are asked for anew."""
+    if who.told:
+        who.told = {name: value for name, value in who.told.items() if game.built_on(name).isdisjoint(changed)}
 
 
 def plain_defense(fight: Fight, who: Combatant, name: str) -> Number | None:
@@ -62,6 +73,7 @@ def defense_text(fight: Fight, who: Combatant, name: str) -> str:
     sheet, stats = who.sheet, fight.game.defense_by_name[name].stats
     entered = (
         name in sheet.given
+        or name in told(who)
         or not stats
         or any(stat in sheet.stats for stat in stats)
         or any(part.from_gear and part.value for part in _summands(fight, who, name))

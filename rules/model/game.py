@@ -6,7 +6,7 @@ What a game does in play is `rules.engine.rules.Rules`, which builds on this.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple, Self
@@ -78,6 +78,7 @@ class Game(ABC):
     vital: Mapping[str, int] = {}  # the tracks that bring one down: 1 if rising is harm, -1 if falling is
     has_own_down = False  # `settle` says who is down, instead of `is_down`
     needs_hp = True  # whoever has none keeps their own sheet
+    negative_hp = False  # the default of that house rule
     moving_defenses: frozenset[str] = frozenset()  # those that `summands_now` gives, instead of `derive`
     slots: tuple[str, ...]  # each holds one item
     catalogue: tuple[Item, ...]
@@ -128,6 +129,10 @@ class Game(ABC):
     def check_figures(self, fight: Any, who: Any) -> None:
         """Raises `Refusal` if a figure that changes in play cannot be worked out for them."""
         return
+
+    def built_on(self, name: str) -> set[str]:
+        """A figure's name, and those of all that it follows from."""
+        return {name}
 
     def staying_power(self, fight: Any, who: Any) -> tuple[int, int] | None:
         """How many points lie between them and down, now and at full; None if that is not known."""
@@ -275,7 +280,8 @@ class Game(ABC):
     def house_rules(self) -> Fields:
         refreshes = any(pool.tallies == {"reactions": "turn"} for pool in self.pools)
         refresh = [declared.REACTIONS_REFRESH] if refreshes else []
-        return by_name(*self.own_house_rules, *refresh, declared.NEGATIVE_HP)
+        negative = replace(declared.NEGATIVE_HP, default="on" if self.negative_hp else "off")
+        return by_name(*self.own_house_rules, *refresh, negative)
 
     def _defense_fields(self, about: str) -> list[Field]:
         return [

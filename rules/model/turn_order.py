@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rules.dice.expressions import Dice
+from rules.numbers import Number
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +15,7 @@ class TurnOrder:
     order: Literal["rank", "seats", "alternate", "free"] = "rank"
     has_initiative: bool = True  # whether anything is rolled or dealt
     # The dice and the bonus for a fight and a combatant, where the sheet alone (`Game.initiative`) cannot tell.
-    roll: Callable[[Any, Any], tuple[Dice, int]] | None = None
+    roll: Callable[[Any, Any], tuple[Dice, Number]] | None = None
     cards: int = 0  # the size of the deck that stands in for the dice
     by_side: bool = False
     each_round: bool = False

@@ -188,7 +188,7 @@ def test_an_amendment_keeps_the_picks_and_the_cards(table):
 
 def test_an_amendment_that_fells_one_who_was_picked_is_refused(table):
     fight = table(ALTERNATE, lines=f"{FOUR}; next Bo; damage Orc 3; next Orc; damage Ana 2; next Ana")
-    assert "could not follow: Orc is down" in fight.refused("amend 8 damage Orc 20")
+    assert "could not follow: Orc would be down" in fight.refused("amend 8 damage Orc 20")
 
 
 def test_an_amendment_that_lengthens_a_free_round_adds_no_turn(table):

@@ -36,6 +36,8 @@ def slip(turn: Turn, fight: Fight, ids: Mapping[int, int]) -> Slip | None:
         return "lost"
     if who.id == fight.active and fight.game.turn_order.order == "free":  # a pick holds wherever rounds now end
         return None
+    if fight.game.turn_order.is_picked and not takes_turns(fight, who):
+        return "lost"
     if fight.active and fight.round <= turn.round and who.acted < turn.round:
         return "gained" if not who.benched else "lost"
     return "reordered" if takes_turns(fight, who) else "lost"

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rules.combat.naming import split_number
+from rules.combat.picking import may_go, takes_turns
 from rules.engine import kept_answers
 from rules.engine.answers import Answer, RecordedTable, rehearsal_table
 from rules.engine.kept_answers import KeptAnswers
 from rules.engine.play import Question, Table
 from rules.engine.rulings import Referee
 from rules.errors import Refusal, listed, quoted
-from rules.model.encounter import Fight
+from rules.model.encounter import Combatant, Fight
 from rules.text import fold, printable
 from tracker.commands import amending
 from tracker.commands.table import commands
 from tracker.fight import old_turns
 from tracker.fight.carrying_out import carry_out
 from tracker.language.amending import REALIGN
+from tracker.language.words import quote
 from tracker.record.ledger import Ledger
 from tracker.record.steps import LogLine, Order, Step, Unfinished
 from tracker.views.differences import ruled
@@ -87,6 +89,7 @@ class Replay:
         self._moves_the_turn = False  # whether that is the very point of the amendment
         self._cause: _Cause | None = None
         self._left_over: list[Answer] = []  # by the last step, for an empty turn's `next`
+        self._lost_pick: tuple[Answer, ...] | None = None  # the answers of a `next WHO` that was taken out
         self._taken_out: dict[str, list[int]] = {}  # by whose steps they were
         self._empty_turns: list[str] = []
         self._rulings_note = ""
@@ -161,6 +164,12 @@ class Replay:
         """A later step, which is never played by another than the one who made it."""
         fight, turn, slip = self.ledger.fight, self._turn, self._slip()
         is_own = old_turns.is_made_by(turn.who, order)
+        if order.verb == "next" and (order.args.get("to") or self._lost_pick is not None):
+            picked = fight.find(self.ids.get(turn.after(old).who))
+            if picked and picked.down and not takes_turns(fight, picked):
+                return self._lose_pick(old, picked.name)
+            if picked and self._lost_pick is not None:
+                return self._pick_instead(old, order, picked, table)
         if slip == "lost" and self.amendment.realign and (is_own or order.verb == "next"):
             return self._take_out()
         is_anothers_turn = turn.who and fight.active and fight.active != self.ids.get(turn.who)
@@ -180,6 +189,23 @@ class Replay:
                 return self._take_out()
             cause = _Cause(reason, "take out what it did" if has_fallen else "")
             raise self._cannot_follow(old, cause, "amend or drop that first") from None
+
+    def _lose_pick(self, old: Step, name: str) -> Stop | None:
+        """The turn before it lasts until the following `next`."""
+        if not self.amendment.realign:
+            raise self._cannot_follow(old, _Cause(f"{name} would be down by then", "take that turn out"), "")
+        self._lost_pick = (*(self._lost_pick or ()), *old.answers)
+        self._taken_out.setdefault(name, []).append(self._number)
+        return None
+
+    def _pick_instead(self, old: Step, order: Order, picked: Combatant, table: Table) -> Stop | None:
+        """Whoever followed the lost turn goes now, though one side may then go twice running."""
+        is_forced = order.force or picked not in may_go(self.ledger.fight)
+        order = replace(order, args={**order.args, "group": None, "to": [picked.id]}, force=is_forced)
+        line = f"next {quote(picked.name)}{' force' * is_forced}"
+        if not (stop := self._play(replace(old, answers=(*(self._lost_pick or ()), *old.answers)), line, order, table)):
+            self._lost_pick = None
+        return stop
 
     def _cannot_follow(self, old: Step, cause: _Cause, advice: str) -> Refusal:
         if cause.remedy and not self.amendment.realign:

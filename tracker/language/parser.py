@@ -1,5 +1,6 @@
 """From a line to an order. Every way to share the words among the slots is tried, and the best fit wins."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -18,6 +19,7 @@ from tracker.language.slots import Args, Count, NewName, Slot, Who
 from tracker.language.words import LONGEST_LINE, Word, joined, quote, split
 
 _MOST_REWORDINGS = 3  # `init cast Fireball at Orc` takes so many
+_AN_ANSWER = re.compile(r"[nt]?[+-]?[0-9]+", re.IGNORECASE)
 _COUNTED = ("adv", "dis")  # a game may give a meaning to two of them
 
 
@@ -35,6 +37,8 @@ class Attempt:
 def find_command(scope: Scope, table: Commands, verb: str) -> Command:
     if command := table.get(verb.lower()):
         return command
+    if _AN_ANSWER.fullmatch(verb):
+        raise Refusal(f"Nothing is being asked, so {quoted(verb)} answers nothing; leave it out, or type a command.")
     close = [name for name in table if name.startswith(verb.lower())]
     close = close or get_close_matches(verb.lower()[:30], table, 3, cutoff=0.65)
     advice = f"try {listed(close)}" if close else f"type one of {', '.join(table)}"

@@ -61,7 +61,8 @@ def _turn(fight: Fight) -> str:
 def _of_one(before: Fight, old: Combatant, after: Fight, new: Combatant) -> Iterator[str]:
     if old.name != new.name:
         yield f"now called {new.name}"
-    if (was := figures.hp_text(before, old)) != (now := figures.hp_text(after, new)):
+    has_hp = not (old.needs_no_hp and new.needs_no_hp)  # else that text is the tracks, which follow
+    if has_hp and (was := figures.hp_text(before, old)) != (now := figures.hp_text(after, new)):
         yield f"{was} → {now}"
     states = _states(before, old), _states(after, new)
     yield from (f"now {each}" for each in states[1] if each not in states[0])

@@ -12,12 +12,13 @@ from rules.model.entries import Entry, Sheet
 from rules.model.fields import Kind, changed, written
 from rules.model.game import Game
 from rules.model.profile import Profile, profile
-from rules.model.tracks import Track, track_name
+from rules.model.tracks import Track, spoken, track_name
 from rules.numbers import added, shown, signed
 from tracker.views import describing
 
 _SHARED_STATS = {"resist": "Resists", "immune": "Immune", "vulnerable": "Vulnerable", "init_bonus": "Initiative"}
 _MOST_DOTS = 5
+_AS_TOLD = " (as told)"
 
 
 class Fact(NamedTuple):
@@ -60,7 +61,7 @@ def stat_block(fight: Fight, who: Combatant) -> StatBlock:
         conditions,
         [*defense_facts(fight, who), *_health(fight, who)],
         scores,
-        _stats(game, sheet),
+        [*_stats(game, sheet), *_told(game, who)],
         abilities,
         reactions,
         _pools(fight, who),
@@ -112,7 +113,11 @@ def defense_facts(fight: Fight, who: Combatant) -> list[Fact]:
         total += "".join(f"{added(part.value)} {part.label}".rstrip() for part in rest)
         is_given = defense.name in who.sheet.given and not figures.modifier(fight, who, defense.name)
         is_moving = defense.name in fight.game.moving_defenses
-        is_plain = text == "?" or not (rest or first.label) or (is_given and not who.sheet.gear and not is_moving)
+        is_one_term = not rest and (not first.label or fight.game.source is not None)  # a coded game's names the armor
+        is_plain = text == "?" or is_one_term or (is_given and not who.sheet.gear and not is_moving)
+        if defense.name in figures.told(who):
+            facts.append(Fact(defense.label, text, _AS_TOLD))
+            continue
         facts.append(Fact(defense.label, text, "" if is_plain else f" = {total}"))
     return facts
 
@@ -140,6 +145,11 @@ def _stats(game: Game, sheet: Sheet) -> list[Fact]:
     if found.saves:
         facts.insert(0, Fact("Saves", ", ".join(f"{name.title()} {signed(n)}" for name, n in found.saves.items())))
     return [*facts, Fact("", "", "answers its own choices")] if sheet.stats.get("auto") is True else facts
+
+
+def _told(game: Game, who: Combatant) -> list[Fact]:
+    others = {name: value for name, value in figures.told(who).items() if name not in game.defense_by_name}
+    return [Fact(spoken(name).capitalize(), str(value), _AS_TOLD) for name, value in others.items()]
 
 
 def _pools(fight: Fight, who: Combatant) -> list[Fact]:

@@ -17,6 +17,7 @@ from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
 from rules.games.custom.showing import core_tracks, sizes, track_fields
 from rules.games.custom.steps.playing import Steps
+from rules.games.custom.steps.program import Changes
 from rules.games.custom.turn_order import read_turns
 from rules.model.abilities import Ability
 from rules.model.encounter import Combatant, Fight
@@ -62,6 +63,10 @@ class CustomGame(Ruleset):
         self._terms = {each.name: figures.formulas[each.name].terms() for each in self.defenses}
         self.vital, self.needs_hp = figures.vital, figures.needs_hp
         self.has_own_down = figures.down.text != "hp <= 0"
+        down.refuse_down_at_the_start(figures)
+        self.negative_hp = (
+            down.needs_negative_hp(figures, self._stats) if file.hp.negative is None else file.hp.negative
+        )
         self.pools, self.fight_tracks = core_tracks(figures)
         self.spent_freely = figures.changeable  # the file says when they are spent
         self.own_stats = (*self._stats[:-1], *track_fields(figures))
@@ -108,6 +113,9 @@ class CustomGame(Ruleset):
         self._steps = steps = Steps(file.rules, self.figures, self.own_ability_fields)
         self.commands, self.doubts = steps.commands, steps.doubts
         self.deals_own_damage, self.converts_damage = bool(steps.attack), bool(steps.damage)
+        blows = [step for rule in (steps.attack, steps.damage) if rule for step in rule.steps]
+        changed = [step.track for step in blows if isinstance(step, Changes) and step.who == "target"]
+        self._harmed = frozenset(changed if steps.damage else [*changed, "hp"])
         if steps.attack:
             schema.refuse_shorthand(file)
             each_turn = {pool.name for pool in self.pools if pool.tallies.get(pool.name) == "turn"}
@@ -130,9 +138,7 @@ class CustomGame(Ruleset):
     def _summands(self, name: str, lookup: Lookup) -> list[Summand]:
         gear_names = {each.name for each in self._modifiers}
         return [
-            Summand(
-                sign * term(lookup), term.text if term.names else "", bool(self.figures.reach(term.names) & gear_names)
-            )
+            Summand(sign * term(lookup), _label(term), bool(self.figures.reach(term.names) & gear_names))
             for sign, term in self._terms[name]
         ]
 
@@ -152,9 +158,12 @@ class CustomGame(Ruleset):
         return down.points_to_fall(self.figures, who, name)
 
     def staying_power(self, fight: Fight, who: Combatant) -> tuple[int, int] | None:
-        if not self.vital or who.keeps_own_sheet:
+        if not self.has_own_down or who.keeps_own_sheet:
             return super().staying_power(fight, who)
-        return down.staying_power(self.figures, who)
+        return down.staying_power(self.figures, who, self._harmed)
+
+    def built_on(self, name: str) -> set[str]:
+        return self.figures.reach([name])
 
     def own_triggers(self, sheet: Sheet) -> Iterable[Trigger[Any]]:
         return self._steps.triggers if self.deals_own_damage else [*self._attack.reactions, *self._steps.triggers]
@@ -194,3 +203,8 @@ class CustomGame(Ruleset):
 
     def damage_dealt(self, amounts: list[int], strike: Strike) -> list[int]:
         return critical_and_least(amounts, strike.outcome, self._damage.critical == "double", self._damage.minimum)
+
+
+def _label(term: Formula) -> str:
+    """What follows the term's value in a sum."""
+    return "" if not term.names else term.text if term.text in term.names else f"({term.text})"

@@ -47,6 +47,7 @@ class Damage:
 @dataclass
 class HitPoints:
     bonus: str = "0"
+    negative: bool | None = None
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """`[turns]` in a rules file."""
 
-import math
 import tomllib
 from dataclasses import replace
 from functools import partial
@@ -12,6 +11,7 @@ from rules.games.custom.formula import Formula
 from rules.games.custom.schema import Turns
 from rules.model.encounter import Combatant, Fight
 from rules.model.turn_order import TurnOrder
+from rules.numbers import Number
 
 
 def read_turns(turns: Turns | None, source: str, figures: Figures) -> TurnOrder:
@@ -55,9 +55,10 @@ def _check_without_roll(turns: Turns) -> None:
             raise Refusal(f"turns.{key}: this is about a roll, and nothing is rolled; leave it out, or {other_way}.")
 
 
-def _dice_and_bonus(roll: Formula, figures: Figures, fight: Fight, who: Combatant) -> tuple[Dice, int]:
+def _dice_and_bonus(roll: Formula, figures: Figures, fight: Fight, who: Combatant) -> tuple[Dice, Number]:
     """Apart, since the bonus settles ties."""
     value = roll.value(partial(figures.read, fight, who))
-    dice = value if isinstance(value, Dice) else Dice((), math.floor(value))
     own_bonus = 0 if "init_bonus" in figures.reach(roll.names) else who.sheet.stats.get("init_bonus", 0)
-    return replace(dice, modifier=0), dice.modifier + own_bonus
+    if isinstance(value, Dice):
+        return replace(value, modifier=0), value.modifier + own_bonus
+    return Dice(()), value + own_bonus

@@ -55,7 +55,7 @@ def test_what_a_player_did_not_give_is_unknown(game):
     ],
 )
 def test_the_way_of_harm_is_read_from_down(down, vital):
-    tracks = "[tracks]\na = { max = 5 }\nb = { max = 5 }"
+    tracks = "[tracks]\na = { start = 1, max = 5 }\nb = { max = 5 }"
     source = f'name = "x"\ndown = "{down}"\n[values]\nleft = "a - b + most(2d6)"\n[defenses]\nac = "9"\n{tracks}'
     assert from_source(source).figures.vital == vital
 

@@ -1,5 +1,6 @@
 """How far a rule has come, as a value that odds can compare, and what its formulas see from there."""
 
+import math
 from typing import Any, NamedTuple
 
 from rules.dice.expressions import Dice
@@ -11,6 +12,7 @@ from rules.games.custom.steps.program import Rule
 from rules.model.abilities import Ability, AttackRoll
 from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant
+from rules.model.figures import modifier
 from rules.numbers import Number
 
 DONE = -1  # as a frame's place
@@ -72,7 +74,7 @@ class Sight:
         if own == "can_act" and own not in scene.figures.vocabulary:
             return not who.down and not helpless_from(self.play.fight.game, who)
         if scene.figures.is_unknown(who, own) and not self._guesses(who):
-            found: Any = self._ask(name, who, scene.figures.label(own))
+            found: Any = self._ask_or_recall(name, who, own)
         else:
             found = scene.figures.read(self.play.fight, who, own)
         if scene.raised and owner == "target":
@@ -82,6 +84,16 @@ class Sight:
     def _guesses(self, who: Combatant) -> bool:
         self.has_guessed |= who is self.guessing_for
         return who is self.guessing_for or who.marker
+
+    def _ask_or_recall(self, name: str, who: Combatant, own: str) -> Number:
+        """What follows from the sheet alone is asked once in a fight, and kept without what conditions add."""
+        figures = self.scene.figures
+        if own in figures.moving and own != "max_hp":
+            return self._ask(name, who, figures.label(own))
+        added = math.floor(modifier(self.play.fight, who, own)) if own in figures.defenses else 0
+        if own not in who.told:
+            who.told = {**who.told, own: self._ask(name, who, figures.label(own)) - added}
+        return who.told[own] + added
 
     def _ask(self, name: str, who: Combatant, label: str) -> int:
         """Once in an action."""
