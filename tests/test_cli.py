@@ -90,7 +90,7 @@ def test_the_template_is_a_sound_game_with_every_example_switched_on(cli, tmp_pa
         line[2:] if line.startswith("# ") and (" = " in line or "[" in line) else line for line in rest.split("\n")
     )
     (tmp_path / "mine.toml").write_text(f"{head}[stats]{examples}")
-    assert "Stats: agility, trained, stance" in cli("systems", tmp_path / "mine.toml")
+    assert "Stats: agility, trained and stance" in cli("systems", tmp_path / "mine.toml")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,43 @@
+"""What a player's phone can say, and what it is shown besides the players' view."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict
+
+
+@dataclass(frozen=True)
+class Presence:
+    """The server says this of a phone. One with two pages open is here until the last has gone."""
+
+    is_here: bool
+
+
+@dataclass(frozen=True)
+class Claim:
+    type: Literal["claim"]
+    name: str  # as the players know the character
+
+
+@dataclass(frozen=True)
+class Leave:
+    type: Literal["leave"]
+
+
+@dataclass(frozen=True)
+class Reply:
+    type: Literal["answer"]
+    question: str  # its id
+    answer: str  # an option's `answer`, a whole number, or `roll`
+
+
+Message = Presence | Claim | Leave | Reply
+
+
+class SeatPage(TypedDict):
+    state: Literal["none", "asked", "seated"]
+    code: str  # two digits, by which the GM tells one phone from another
+    name: str | None  # the character asked for, or sat at
+    free: list[str]  # the characters that can be asked for
+    sheet: dict[str, Any] | None  # see `views.seat.Sheet`
+    question: dict[str, Any] | None  # a `views.seat.Asked`, with its `id`
+    sent: str | None  # an answer that waits for its question's turn
+    notice: str

@@ -1,0 +1,1 @@
+"""The players' page, and the server that keeps it live. Nothing here is imported until a fight is shared."""
