@@ -6,8 +6,9 @@ from rules.combat import conditions, damage, health, ongoing, saves, strikes, ti
 from rules.combat.damage import SharedRolls
 from rules.engine import events, triggers
 from rules.engine.moments import NOTHING_FELT, Harm, Outcome, Result, Routine, Strike, Verdict, When
+from rules.engine.openly import known_moment
 from rules.engine.play import Choice, Future, Play, Wording
-from rules.engine.rolls import Roll
+from rules.engine.rolls import Open, Roll
 from rules.engine.rules import rules_of
 from rules.model import levels
 from rules.model.abilities import Ability, AttackRoll, Infliction, Save
@@ -16,6 +17,7 @@ from rules.model.entries import Entry
 from rules.model.fields import Values
 
 _LANDS, _FAILS = Verdict(Outcome.HIT), Verdict(Outcome.MISS)
+_HEALING = Open("healing")
 
 
 def use(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
@@ -56,9 +58,12 @@ def form_choice(play: Play, strike: Strike, targets: Sequence[Combatant]) -> Cho
     def wording() -> Wording:
         return Wording(f"{who.name}'s {declared.key}", declared.question, {each: each for each in forms}, "both")
 
+    def openly() -> Wording:
+        return wording()._replace(title=f"Your {declared.key}")
+
     rules = rules_of(play.fight)
     dear = tuple(option for option, form in forms.items() if rules.is_dear(who, rules.cost(play.fight, who, form)))
-    return Choice(declared.key, who, tuple(forms), wording, play, next(iter(forms)), futures, True, dear)
+    return Choice(declared.key, who, tuple(forms), wording, play, next(iter(forms)), futures, True, dear, openly=openly)
 
 
 def on_one(play: Play, strike: Strike) -> Result:
@@ -173,7 +178,10 @@ def _harm(play: Play, strike: Strike, shared: SharedRolls) -> Harm:
     rolled_to_hit = isinstance(ability.check, AttackRoll)
     dice = rules.damage_dice(strike) if rolled_to_hit else [part.dice for part in ability.damage.parts]
     roller = strike.target if strike.source.marker and not strike.source.id else strike.source
-    rolls = damage.roll_parts(play, roller, ability.damage, dice, shared)
+    is_open = play.is_live and roller is strike.source
+    if is_open and rolled_to_hit:
+        is_open = dice == rules.damage_dice(known_moment(rules, strike))
+    rolls = damage.roll_parts(play, roller, ability.damage, dice, shared, is_open=is_open)
     amounts = [roll.total for roll in rolls]
     if rolled_to_hit:
         amounts = rules.damage_dealt(amounts, strike)
@@ -193,7 +201,7 @@ def _conclude(play: Play, strike: Strike, harm: Harm) -> Result:
 
 def _roll_healing(play: Play, strike: Strike) -> Roll | None:
     dice = strike.ability.heal
-    return play.roll("heal", strike.source, dice, purpose="healing") if dice else None
+    return play.roll("heal", strike.source, dice, purpose="healing", openly=_HEALING) if dice else None
 
 
 def _after_damage(play: Play, strike: Strike, harm: Harm, healing: Roll | None) -> Result:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from rules.dice.expressions import Dice
 from rules.engine import events
 from rules.engine.play import Play
-from rules.engine.rolls import Roll
+from rules.engine.rolls import Open, Roll
 from rules.model.encounter import Combatant
+from rules.model.known import hidden_conditions
 
 Bonuses = Mapping[str, Dice]  # by condition
 
@@ -18,6 +19,10 @@ def flat(bonuses: Bonuses) -> int:
 def all_dice(bonuses: Bonuses) -> Dice | None:
     terms = tuple(term for dice in bonuses.values() for term in dice.terms)
     return Dice(terms) if terms else None
+
+
+def any_hidden(play: Play, who: Combatant, bonuses: Bonuses) -> bool:
+    return not hidden_conditions(play.fight.game, who).isdisjoint(bonuses)
 
 
 def is_announced(roll: Roll) -> bool:
@@ -32,7 +37,9 @@ def roll_dice(play: Play, who: Combatant, bonuses: Bonuses) -> int:
             # For a penalty of -1d4, people say what the d4 shows.
             sign = -1 if all(term.sign < 0 for term in bonus.terms) else 1
             dice = Dice(bonus.terms) if sign > 0 else -Dice(bonus.terms)
-            roll = play.roll("bonus", who, dice, purpose=f"the {'bonus' if sign > 0 else 'penalty'} from {name}")
+            purpose = f"the {'bonus' if sign > 0 else 'penalty'} from {name}"
+            is_open = play.is_live and name not in hidden_conditions(play.fight.game, who)
+            roll = play.roll("bonus", who, dice, 0, purpose, Open(purpose, just_dice=True) if is_open else None)
             play.tell(events.Rolled, f"{'Bonus' if sign > 0 else 'Penalty'} from {name}", roll)
             total += sign * roll.total
     return total

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from rules.dice.expressions import parse_dice
 from rules.engine.play import Play
-from rules.engine.rolls import Roll, Throw
+from rules.engine.rolls import Open, Roll, Throw
 from rules.errors import Refusal
 from rules.model.encounter import Combatant
 from rules.text import counted
+
+_CARD = Open("an initiative card")
 
 
 def deal(play: Play, drawers: Sequence[Combatant], holders: Sequence[Combatant]) -> dict[int, Roll]:
@@ -22,7 +24,9 @@ def deal(play: Play, drawers: Sequence[Combatant], holders: Sequence[Combatant])
     deck, dealt = parse_dice(f"d{size}"), {}
     # The party comes first, so that the tracker never gives a foe the card that a player has really drawn.
     for who in sorted(drawers, key=lambda each: each.side != "party"):
-        drawn = play.throw(Throw("initiative", who, deck, purpose="an initiative card", plain=True, is_card=True))
+        drawn = play.throw(
+            Throw("initiative", who, deck, purpose="an initiative card", plain=True, is_card=True, openly=_CARD)
+        )
         card = drawn.total
         if card in out:
             if play.events is not None and not drawn.faces:  # a person typed it

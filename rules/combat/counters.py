@@ -5,7 +5,7 @@ from collections.abc import Container
 from rules.dice.expressions import parse_dice
 from rules.engine import events
 from rules.engine.play import Play
-from rules.engine.rolls import Throw
+from rules.engine.rolls import Open, Throw
 from rules.engine.rules import rules_of
 from rules.errors import Refusal, listed
 from rules.model import levels
@@ -125,7 +125,7 @@ def recharge(play: Play, who: Combatant) -> None:
     for track in profile(play.fight.game, who.sheet).tracks:
         if track.recharge and track.name in who.spent:
             purpose = f"to recharge {track.label}, on {track.recharge} or more"
-            roll = play.throw(Throw("recharge", who, _D6, purpose=purpose, plain=True))
+            roll = play.throw(Throw("recharge", who, _D6, purpose=purpose, plain=True, openly=Open(purpose)))
             if worked := roll.reaches(track.recharge):
                 levels.clear(who, track.tallies)
             play.tell(events.Recharged, who, track.label, roll, worked)

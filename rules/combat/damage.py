@@ -7,7 +7,7 @@ from rules.dice.expressions import Dice
 from rules.engine import events, triggers
 from rules.engine.moments import Harm, Result, When
 from rules.engine.play import Play
-from rules.engine.rolls import Roll
+from rules.engine.rolls import Open, Roll
 from rules.engine.rules import rules_of
 from rules.errors import quoted
 from rules.model import levels
@@ -23,13 +23,22 @@ _LISTS = ("resist", "immune", "vulnerable")
 
 
 def roll_parts(
-    play: Play, who: Combatant, damage: Damage, dice: Sequence[Dice], shared: SharedRolls, cause: str = ""
+    play: Play,
+    who: Combatant,
+    damage: Damage,
+    dice: Sequence[Dice],
+    shared: SharedRolls,
+    cause: str = "",
+    is_open: bool = False,
 ) -> list[Roll]:
+    """`is_open` says that the player of `who` may see these dice."""
     rolls = []
     for index, (part, each) in enumerate(zip(damage.parts, dice, strict=True)):
         if (index, each) not in shared:
             what = f"{part.type} damage" if part.type and len(dice) > 1 else "damage"
-            shared[index, each] = play.roll("damage", who, each, purpose=f"{what} from {cause}" if cause else what)
+            purpose = f"{what} from {cause}" if cause else what
+            openly = Open(purpose, just_dice=bool(cause)) if is_open else None
+            shared[index, each] = play.roll("damage", who, each, 0, purpose, openly)
         rolls.append(shared[index, each])
     return rolls
 

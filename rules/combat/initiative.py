@@ -14,9 +14,10 @@ from rules.combat import cards
 from rules.dice.expressions import Dice
 from rules.engine import events
 from rules.engine.play import Play
-from rules.engine.rolls import Roll, Throw
+from rules.engine.rolls import Open, Roll, Throw
 from rules.errors import Refusal
 from rules.model.encounter import Combatant, Fight, Move, Place, Side
+from rules.model.known import as_known
 from rules.numbers import Number
 
 _UNROLLED = 10**9
@@ -87,7 +88,11 @@ def _roll(play: Play, combatants: Sequence[Combatant]) -> None:
             dice, bonus = _dice_and_bonus(fight, roller)
             guessed = not bonus and "init_bonus" not in roller.sheet.stats
             purpose = "the side's initiative" if unit == who.side else "initiative"
-            rolls[unit] = play.throw(Throw("initiative", roller, dice, math.floor(bonus), purpose, guessed=guessed))
+            throw = Throw("initiative", roller, dice, math.floor(bonus), purpose, guessed=guessed)
+            if play.is_live and roller.side == "party":
+                known_dice, known_bonus = _dice_and_bonus(fight, as_known(fight.game, roller))
+                throw.openly = Open(purpose, secret_part=known_bonus != bonus) if known_dice == dice else None
+            rolls[unit] = play.throw(throw)
         seat(fight, who, rolls[unit].total)
         play.tell(events.InitiativeRolled, who, rolls[unit])
 

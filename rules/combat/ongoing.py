@@ -5,6 +5,7 @@ from typing import Literal
 from rules.combat import conditions, damage, health, saves
 from rules.engine import events
 from rules.engine.play import Play
+from rules.engine.rolls import Open
 from rules.engine.rules import rules_of
 from rules.model.effects import Effect, effect_of, effects_on
 from rules.model.encounter import Combatant, Condition, Fight, nobody
@@ -25,6 +26,14 @@ def _condition(who: Combatant, effect: Effect) -> Condition:
     return next((each for each in reversed(who.conditions) if each.name == effect.name), Condition(effect.name))
 
 
+def _has_open_dice(play: Play, effect: Effect, condition: Condition) -> bool:
+    """Those of a condition that a foe has caused are the foe's."""
+    if not play.is_live or effect.hidden:
+        return False
+    source = play.fight.find(condition.source)
+    return condition.source is None or (source is not None and source.side == "party")
+
+
 def heal_and_hurt(play: Play, who: Combatant, at: Literal["start", "end"]) -> None:
     due = [each for each in effects_on(play.fight.game, who) if each.at == at and not who.marker]
     for effect, condition in [(each, _condition(who, each)) for each in due]:
@@ -32,14 +41,17 @@ def heal_and_hurt(play: Play, who: Combatant, at: Literal["start", "end"]) -> No
             play.tell(events.ConditionChanged, who, "stalls", condition)
         elif effect.heal and health.missing(play.fight, who) != 0:
             play.tell(events.ConditionChanged, who, "heals", condition)
-            health.restore(play, who, play.roll("heal", who, effect.heal, purpose=f"healing from {effect.name}"))
+            purpose = f"healing from {effect.name}"
+            openly = Open(purpose, just_dice=True) if _has_open_dice(play, effect, condition) else None
+            health.restore(play, who, play.roll("heal", who, effect.heal, 0, purpose, openly))
     if at == "start":
         who.suffered = ()
     for effect, condition in [(each, _condition(who, each)) for each in due]:
         if effect.damage and not (who.down and who.side == "foe"):
             play.tell(events.ConditionChanged, who, "hurts", condition)
             dice = [part.dice for part in effect.damage.parts]
-            rolls = damage.roll_parts(play, who, effect.damage, dice, {}, cause=effect.name)
+            is_open = _has_open_dice(play, effect, condition)
+            rolls = damage.roll_parts(play, who, effect.damage, dice, {}, effect.name, is_open)
             harm = damage.harm_from(play, nobody(), who, effect.damage, rolls, [roll.total for roll in rolls])
             damage.land(play, damage.settled(play, harm._replace(secret=effect.hidden)))
 

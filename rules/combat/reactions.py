@@ -6,6 +6,7 @@ from rules.combat import abilities, conditions, health, strikes
 from rules.engine import events
 from rules.engine.moments import Harm, Result, Strike, When
 from rules.engine.play import Play, Wording
+from rules.engine.rolls import Open
 from rules.engine.rules import Trigger, rules_of
 from rules.model.encounter import Combatant, Timer
 from rules.model.entries import Entry
@@ -20,7 +21,7 @@ M = TypeVar("M", Strike, Harm)
 
 
 class _Written(Trigger[M]):
-    of_the_game = False
+    of_the_game, words_own_figures = False, True
 
     def __init__(self, reaction: Reaction) -> None:
         self.reaction, self.name = reaction, reaction.entry.name
@@ -90,7 +91,7 @@ class _Lessen(_Written[Harm]):
         self._tell(play, owner, moment)
         if self.reaction.reduces is None:
             return moment._replace(halvings=moment.halvings + 1)
-        roll = play.roll(f"{self.key}_roll", owner, self.reaction.reduces, purpose=self.name)
+        roll = play.roll(f"{self.key}_roll", owner, self.reaction.reduces, purpose=self.name, openly=Open(self.name))
         return moment._replace(reduction=moment.reduction + max(0, roll.total))
 
 
@@ -102,7 +103,8 @@ class _Mend(_Written[Harm]):
     def respond(self, play: Play, owner: Combatant, moment: Harm) -> Harm:
         assert self.reaction.heals
         self._tell(play, owner, moment)
-        healed = health.restore(play, moment.target, play.roll("heal", owner, self.reaction.heals, purpose="healing"))
+        roll = play.roll("heal", owner, self.reaction.heals, purpose="healing", openly=Open("healing"))
+        healed = health.restore(play, moment.target, roll)
         return moment._replace(answer=Result(owner, moment.target, healed=healed))
 
 

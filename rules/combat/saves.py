@@ -4,12 +4,13 @@ from rules.combat import bonuses, damage
 from rules.engine import events
 from rules.engine.moments import NO_EDGE, Edge
 from rules.engine.play import Play
-from rules.engine.rolls import Throw
+from rules.engine.rolls import Open, Throw
 from rules.engine.rules import rules_of
 from rules.model import figures
 from rules.model.abilities import Save
 from rules.model.effects import effects_on
 from rules.model.encounter import Combatant
+from rules.model.known import as_known
 from rules.model.profile import profile
 from rules.text import one_slip_apart, with_article
 
@@ -51,6 +52,9 @@ def _rolls_enough(play: Play, who: Combatant, save: Save, edge: Edge, key: str, 
         extra=bonuses.all_dice(added),
         bonuses=added,
     )
+    if play.is_live and not secret and throw.dice.edge == net_edge(play, as_known(rules, who), save, edge):
+        purpose = with_article(f"{save.name} save") + ("" if key == "save" else f", for {key}")
+        throw.openly = Open(purpose, secret_part=bonuses.any_hidden(play, who, added))
     roll = play.throw(throw)
     if throw.extra and not bonuses.is_announced(roll):
         roll = roll.plus(bonuses.roll_dice(play, who, added))

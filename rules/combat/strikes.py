@@ -4,13 +4,15 @@ import math
 
 from rules.combat import bonuses
 from rules.dice.expressions import Dice
-from rules.engine.moments import Outcome, Strike, Verdict
+from rules.engine.moments import Outcome, Strike, Verdict, When
+from rules.engine.openly import known_moment, situation
 from rules.engine.play import Play, Wording
-from rules.engine.rolls import Roll, Throw
+from rules.engine.rolls import Open, Roll, Throw
 from rules.engine.rules import rules_of
 from rules.model import figures
 from rules.model.abilities import AttackRoll
 from rules.model.effects import effects_on
+from rules.model.known import has_hidden_defense, is_seen
 from rules.numbers import Number, added
 
 
@@ -40,10 +42,12 @@ def roll_to_hit(
     special: tuple[int, ...] = (),
     over: bool = True,
     decisive: tuple[int, ...] = (),
+    secret_bonus: bool = False,
 ) -> Strike:
     """Rolling under, the bonuses are not added to the roll: the game adds them to the number to stay under.
 
     `decisive` are those of the special rolls that hit or miss whatever the total, so no condition's dice follow them.
+    `secret_bonus` says that the game's bonus holds what the attacker's player does not know.
     """
     flat = bonus(play, strike) + games_bonus
     if strike.roll:  # one roll for all targets
@@ -54,6 +58,10 @@ def roll_to_hit(
     throw.special = special
     if over:
         throw.bonus, throw.extra, throw.bonuses = flat, extra_dice, from_conditions
+    if play.is_live and edge == net_edge(play, known_moment(play.fight.game, strike)):
+        purpose = f"to hit {strike.target.alias}" if is_seen(strike.target) else "to hit"
+        is_partly_secret = secret_bonus or bonuses.any_hidden(play, strike.source, throw.bonuses or {})
+        throw.openly = Open(purpose, secret_part=is_partly_secret)
     roll, extra = play.throw(throw), 0
     if extra_dice and not (over and bonuses.is_announced(roll)) and not any(map(roll.shows, decisive)):
         extra = bonuses.roll_dice(play, strike.source, from_conditions)
@@ -79,7 +87,11 @@ def reported_hit(play: Play, strike: Strike, against: str) -> bool:
     """For a defense that only the target's player knows."""
     raised = strike.raise_of(strike.vs or "")
     text = f"Does {strike.attack_roll.total} hit {strike.target.name}'s {against}{added(raised)}?"
-    return play.report("outcome", strike.target, text, {"hit": "hit", "miss": "miss"}) == "hit"
+    openly = ""
+    if play.is_live and not has_hidden_defense(play.fight.game, strike.target):
+        asks = f"Does {strike.attack_roll.total} hit your {against}{added(raised)}?"
+        openly = f"{situation(strike.target, strike, When.ATTACKED)} {asks}"
+    return play.report("outcome", strike.target, text, {"hit": "hit", "miss": "miss"}, openly) == "hit"
 
 
 def compared(strike: Strike, hits: bool, against: str, number: Number | Roll | None) -> Strike:

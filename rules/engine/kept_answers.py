@@ -31,6 +31,7 @@ class KeptAnswers(Table):
     """Gives an old answer wherever the same creature is asked the same thing with the same dice, in any order.
 
     The dice keep what they showed even if the bonus is now another, and an announced total stays as announced.
+    A new question stays with the GM: it is about a past that the players may never have seen, or may no longer see.
     """
 
     def __init__(self, old: Iterable[Answer], otherwise: Table, reworded: bool = False) -> None:
@@ -49,7 +50,7 @@ class KeptAnswers(Table):
     def roll(self, throw: Throw) -> Roll:
         old = self._take(throw)
         if old is None or old.total is None:
-            roll = self._otherwise.roll(throw)
+            roll = self._otherwise.roll(replace(throw, openly=None))
         elif old.natural is None:
             roll = Roll(old.total, None, throw.dice, bare=old.bare)
         else:
@@ -59,7 +60,7 @@ class KeptAnswers(Table):
 
     def choose(self, choice: Choice) -> str:
         old = self._take(choice)
-        option = old.option if old and old.option else self._otherwise.choose(choice)
+        option = old.option if old and old.option else self._otherwise.choose(replace(choice, openly=None))
         by_person = old.by_person if old else self._otherwise.asked_a_person
         self.answers.append(Answer(identity(choice), by_person, option))
         return option

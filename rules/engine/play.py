@@ -11,10 +11,11 @@ from typing import Any, Literal, NamedTuple, ParamSpec
 from rules.dice.expressions import Dice
 from rules.engine.events import Event, Forced
 from rules.engine.moments import M, Moment, N, Result
-from rules.engine.rolls import Roll, Throw
+from rules.engine.rolls import Open, Roll, Throw
 from rules.engine.rulings import Referee
 from rules.errors import NoOdds, Refusal
 from rules.model.encounter import Combatant, Fight
+from rules.model.known import has_hidden_defense
 
 _Facts = ParamSpec("_Facts")
 
@@ -48,6 +49,7 @@ class Choice:
     attacking: bool = False  # whether `who` wants more damage or less
     dear: tuple[str, ...] = ()  # the options that spend what is not back by the next day
     usual: str | None = None  # the one that the rules take, whatever the futures hold
+    openly: Callable[[], Wording | None] | None = None  # for its own player; without it, it stays with the GM
 
 
 Question = Throw | Choice
@@ -111,8 +113,15 @@ class Play:
             raise Refusal(f"{reason}; end the line with force to do it anyway.")
         self.tell(Forced, reason)
 
-    def roll(self, key: str, who: Combatant, dice: Dice, bonus: int = 0, purpose: str = "") -> Roll:
-        return self.throw(Throw(key, who, dice, bonus, purpose))
+    @property
+    def is_live(self) -> bool:
+        """Only then can a player be asked, so odds and forecasts need not word anything for one."""
+        return self.events is not None
+
+    def roll(
+        self, key: str, who: Combatant, dice: Dice, bonus: int = 0, purpose: str = "", openly: Open | None = None
+    ) -> Roll:
+        return self.throw(Throw(key, who, dice, bonus, purpose, openly=openly))
 
     def throw(self, throw: Throw) -> Roll:
         if not throw.dice.terms:
@@ -121,7 +130,8 @@ class Play:
         if roll.bare and not throw.who.keeps_own_sheet and (natural := throw.special_needed_for(roll.total)):
             text = f"Did the dice show {natural}?"
             labels = {"yes": f"a natural {natural}", "plain": f"a plain total of {roll.total}"}
-            if self.report("natural", throw.who, text, labels) == "yes":
+            is_open = throw.openly is not None and not throw.openly.secret_part
+            if self.report("natural", throw.who, text, labels, text if is_open else "") == "yes":
                 return Roll(roll.total, natural, roll.dice, bare=True)
         return roll
 
@@ -129,10 +139,12 @@ class Play:
         """Asks for a figure on a player's own sheet."""
         if self.events is None:
             raise NoOdds(f"{who.name}'s {label} is unknown; give it with set.")
-        return self.table.roll(Throw(key, who, Dice(()), purpose=label, announced=True, fact=True)).total
+        openly = Open(label, secret_part=has_hidden_defense(self.fight.game, who))
+        return self.table.roll(Throw(key, who, Dice(()), purpose=label, announced=True, fact=True, openly=openly)).total
 
-    def report(self, key: str, who: Combatant, text: str, labels: Mapping[str, str]) -> str:
-        """Asks for a fact that only the player knows."""
-        return self.table.choose(
-            Choice(key, who, tuple(labels), lambda: Wording(f"Ask {who.name}", text, labels), self)
-        )
+    def report(self, key: str, who: Combatant, text: str, labels: Mapping[str, str], openly: str = "") -> str:
+        """Asks for a fact that only the player knows. `openly` is the text for that player."""
+        choice = Choice(key, who, tuple(labels), lambda: Wording(f"Ask {who.name}", text, labels), self)
+        if openly:
+            choice.openly = lambda: Wording("The GM asks", openly, labels)
+        return self.table.choose(choice)

@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.dice.expressions import Dice
 from rules.model.encounter import Combatant
 from rules.numbers import added
+
+
+class Open(NamedTuple):
+    """Says that a throw's own player may see its dice, and how to word it for them. They never see its modifier."""
+
+    purpose: str
+    just_dice: bool = False  # not even one who keeps their own sheet adds anything
+    secret_part: bool = False  # the modifier holds what the player does not know, so they cannot give a total
 
 
 @dataclass(slots=True)
@@ -27,6 +36,7 @@ class Throw:
     whole: Dice | None = None  # the roll as people know it, where `dice` stand for what is still open of it
     counts: bool = False  # the answer is a number of dice
     fact: bool = False  # its player is asked for what is so already, and it cannot be rolled
+    openly: Open | None = None  # without it, the question stays with the GM
 
     @property
     def is_figure(self) -> bool:

@@ -25,6 +25,7 @@ class Trigger(ABC, Generic[M]):
     for_allies = False
     of_the_game = True  # a game's own reactions are offered before a sheet's
     attacking = False  # whether it is meant to deal damage, or to spare some
+    words_own_figures = False  # its wording has no figure but its owner's and the target's, so a player may read it
 
     @property
     def verb(self) -> str:
@@ -43,6 +44,10 @@ class Trigger(ABC, Generic[M]):
     def wording(self, play: Play, owner: Combatant, moment: M) -> Wording:
         """The price is added to its text."""
         return Wording(f"{owner.name} can react", self.verb.capitalize(), {"yes": self.verb, "take": "take it"})
+
+    def open_wording(self, play: Play, owner: Combatant, moment: M) -> Wording | None:
+        """For the owner's player, given everyone as the players know them. None leaves the question with the GM."""
+        return self.wording(play, owner, moment) if self.words_own_figures else None
 
     @abstractmethod
     def respond(self, play: Play, owner: Combatant, moment: M) -> M:

@@ -1,15 +1,18 @@
 """Who meets a moment, and in what order. All that are automatic respond, and then at most one that is asked."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rules.engine import events
 from rules.engine.moments import M, Moment, Result, When
+from rules.engine.openly import known_moment, situation
 from rules.engine.play import Choice, Future, Play, Wording
 from rules.engine.rules import Trigger, rules_of
 from rules.model import levels
 from rules.model.effects import helpless_from
 from rules.model.encounter import Combatant
+from rules.model.known import as_known, is_seen
 from rules.model.profile import profile
 from rules.model.tracks import amount_of
 
@@ -78,9 +81,11 @@ def _offer(play: Play, moment: M, when: When, aftermath: Aftermath[M], first: in
             "yes": [Future(_if_taken, moment, (when, aftermath, index))],
             "take": [Future(_if_passed, moment, (when, aftermath, index))],
         }
-        wording = _wording(play, owner, trigger, moment)
+        wording = partial(_wording, play, owner, trigger, moment)
         dear = ("yes",) if rules_of(play.fight).is_dear(owner, trigger.cost(play, owner, moment)) else ()
         choice = Choice(trigger.key, owner, ("yes", "take"), wording, play, "take", futures, trigger.attacking, dear)
+        if play.is_live:
+            choice.openly = partial(_open_wording, play, owner, trigger, moment, when)
         if play.table.choose(choice) == "yes":
             changed: M = _take(play, owner, trigger, moment)
             return changed
@@ -101,15 +106,27 @@ def _if_passed(play: Play, moment: M, when: When, aftermath: Aftermath[M], index
     return aftermath(play, _offer(play, moment, when, aftermath, index + 1))
 
 
-def _wording(play: Play, owner: Combatant, trigger: Trigger[M], moment: M) -> Callable[[], Wording]:
-    def with_price() -> Wording:
-        found = profile(play.fight.game, owner.sheet)
-        cost = trigger.cost(play, owner, moment)
-        prices = (
-            f"{amount_of(amount, found.title(name))} (has {levels.ready(owner, found.track_by_name[name])})"
-            for name, amount in cost.items()
-        )
-        wording = trigger.wording(play, owner, moment)
-        return wording._replace(text=f"{wording.text}? Costs {' and '.join(prices) or 'nothing'}.")
+def _wording(play: Play, owner: Combatant, trigger: Trigger[M], moment: M) -> Wording:
+    wording = trigger.wording(play, owner, moment)
+    return wording._replace(text=f"{wording.text}? {_price(play, owner, trigger, moment)}")
 
-    return with_price
+
+def _open_wording(play: Play, owner: Combatant, trigger: Trigger[Any], moment: Any, when: When) -> Wording | None:
+    if not is_seen(moment.target):
+        return None
+    game = play.fight.game
+    known = known_moment(game, moment)
+    wording = trigger.open_wording(play, known.target if owner is moment.target else as_known(game, owner), known)
+    if wording is None:
+        return None
+    text = f"{situation(owner, moment, when)} {wording.text}? {_price(play, owner, trigger, moment)}"
+    return Wording("You can react", text, wording.labels)
+
+
+def _price(play: Play, owner: Combatant, trigger: Trigger[M], moment: M) -> str:
+    found = profile(play.fight.game, owner.sheet)
+    prices = (
+        f"{amount_of(amount, found.title(name))} (has {levels.ready(owner, found.track_by_name[name])})"
+        for name, amount in trigger.cost(play, owner, moment).items()
+    )
+    return f"Costs {' and '.join(prices) or 'nothing'}."

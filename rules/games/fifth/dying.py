@@ -5,12 +5,13 @@ from rules.dice.expressions import D20
 from rules.engine import events
 from rules.engine.moments import Harm, M, Occasion, Outcome, When
 from rules.engine.play import Play
-from rules.engine.rolls import Roll, Throw
+from rules.engine.rolls import Open, Roll, Throw
 from rules.engine.rules import Trigger
 from rules.errors import Refusal
 from rules.model import figures, levels
 from rules.model.abilities import Save
 from rules.model.encounter import Combatant
+from rules.model.known import as_known
 from rules.model.tracks import Track
 
 SUCCESSES, FAILURES = "death_successes", "death_failures"
@@ -105,7 +106,10 @@ class _DeathSave(_Dying[Occasion]):
 
     def respond(self, play: Play, owner: Combatant, moment: Occasion) -> Occasion:
         dice = D20.with_edge(saves.net_edge(play, owner, _SAVE))
-        roll = play.throw(Throw(self.key, owner, dice, purpose="a death save", plain=True))
+        throw = Throw(self.key, owner, dice, purpose="a death save", plain=True)
+        if play.is_live and dice.edge == saves.net_edge(play, as_known(play.fight.game, owner), _SAVE):
+            throw.openly = Open(throw.purpose)
+        roll = play.throw(throw)
         is_one, is_twenty = roll.shows(1), roll.shows(20)
         if not is_one and not is_twenty:
             added = saves.from_conditions(play, owner)

@@ -9,6 +9,7 @@ from rules.model.abilities import Ability, Save
 from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Sheet
 from rules.model.game import Game
+from rules.model.known import hidden_conditions
 from rules.model.profile import profile
 from rules.model.tracks import Amount, Track
 from rules.text import counted
@@ -47,7 +48,11 @@ def resists(play: Play, who: Combatant, save: Save) -> bool:
         text = f"Use Legendary Resistance, and make the {save.name} save after all? {left} left."
         return Wording(f"{who.name} has failed a save", text, {"yes": "resist", "take": "fail it"})
 
-    if play.table.choose(Choice(RESISTANCE, who, ("yes", "take"), wording, play, cheapest="yes")) == "take":
+    def openly() -> Wording | None:
+        """The save may be the one against a hidden condition."""
+        return None if hidden_conditions(game, who) else wording()._replace(title="You have failed a save")
+
+    if play.table.choose(Choice(RESISTANCE, who, ("yes", "take"), wording, play, "yes", openly=openly)) == "take":
         return False
     levels.pay(game, who, {RESISTANCE: 1})
     play.tell(events.Fared, who, "makes the save after all")

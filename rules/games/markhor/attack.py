@@ -3,7 +3,8 @@
 from rules.combat import strikes
 from rules.dice.expressions import D10, D24
 from rules.engine import events
-from rules.engine.moments import Strike
+from rules.engine.moments import Strike, When
+from rules.engine.openly import known_moment, situation
 from rules.engine.play import Choice, Future, Play, Wording
 from rules.engine.rolls import Throw
 from rules.engine.triggers import Aftermath
@@ -39,8 +40,18 @@ def choose_rate(play: Play, strike: Strike, aftermath: Aftermath[Strike]) -> Str
         labels = {rate: strikes.defense_text(play, strike, rate) for rate in RATES}
         return Wording(f"{who.name} chooses", text, labels, "both" if attacker_picks else "hit")
 
+    def openly() -> Wording:
+        known = known_moment(play.fight.game, strike)
+        if attacker_picks:
+            labels = {rate: strikes.label(play, rate) for rate in RATES}
+            return Wording("You choose", f"You attack {known.target.name}. Against Block or Dodge?", labels)
+        labels = {rate: strikes.defense_text(play, known, rate) for rate in RATES}
+        return Wording("You choose", f"{situation(who, strike, When.ATTACKED)} Block or Dodge?", labels)
+
     futures = {rate: [Future(aftermath, strike._replace(vs=rate))] for rate in RATES}
-    rate = play.table.choose(Choice("defense", who, RATES, wording, play, "block", futures, attacker_picks))
+    rate = play.table.choose(
+        Choice("defense", who, RATES, wording, play, "block", futures, attacker_picks, openly=openly)
+    )
     return strike._replace(vs=rate)
 
 
@@ -72,6 +83,7 @@ def _beats(play: Play, strike: Strike, label: str, rate: Number) -> bool:
     if not decimal or strike.attack_roll.reaches(whole_number + 1):
         return True
     purpose = f"to break the tie with {label} {shown(rate)}, needing more than {decimal}"
+    # It stays with the GM: that there is a tie tells the attacker the rate.
     tiebreak = play.throw(Throw("tiebreak", strike.source, D10, purpose=purpose, plain=True))
     play.tell(events.Rolled, "Tie-break", tiebreak, f"needing more than {decimal}")
     return tiebreak.reaches(decimal + 1)

@@ -6,7 +6,7 @@ from rules.dice.expressions import D100
 from rules.engine import events
 from rules.engine.moments import Outcome, Strike, When
 from rules.engine.play import Play, Wording
-from rules.engine.rolls import Throw
+from rules.engine.rolls import Open, Throw
 from rules.engine.rules import Trigger
 from rules.games.sophia import gear
 from rules.model.encounter import Combatant
@@ -17,6 +17,8 @@ def is_slow(who: Combatant) -> bool:
 
 
 class _Nimble(Trigger[Strike]):
+    words_own_figures = True
+
     def applies(self, play: Play, owner: Combatant, moment: Strike) -> bool:
         return not moment.guard
 
@@ -44,7 +46,8 @@ class Dodge(_Nimble):
 
     def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
         chance = gear.dodge_chance(owner.sheet)
-        roll = play.throw(Throw("dodge_roll", owner, D100, purpose=f"to dodge, on {chance} or less", plain=True))
+        purpose = f"to dodge, on {chance} or less"
+        roll = play.throw(Throw("dodge_roll", owner, D100, purpose=purpose, plain=True, openly=Open(purpose)))
         dodged = not roll.reaches(chance + 1)
         play.tell(events.Guarded, owner, moment.source, "dodge", dodged, roll, f"needing {chance} or less")
         return strikes.decided(moment, Outcome.MISS, "dodged") if dodged else moment

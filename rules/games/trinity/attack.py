@@ -5,10 +5,12 @@ from rules.dice.expressions import D20
 from rules.engine import events
 from rules.engine.moments import Outcome, Strike, When
 from rules.engine.play import Play, Wording
+from rules.engine.rolls import Open
 from rules.engine.rules import Trigger
 from rules.games.trinity.gear import Shield, wielded_shield
 from rules.model import figures
 from rules.model.encounter import Combatant
+from rules.model.known import has_hidden_defense
 from rules.model.tracks import Cost
 from rules.numbers import added
 
@@ -33,7 +35,9 @@ def _against_the_block(play: Play, strike: Strike) -> Strike:
     """The block stands in for the defense, unless a house rule lets the better count, and the attacker wins a tie."""
     terms, total = _block_terms(play, strike), strike.attack_roll.total
     if strike.guard_roll is None:
-        block = play.roll("block_roll", strike.target, D20, sum(terms.values()), f"to block {total}")
+        purpose = f"to block {total}"
+        openly = Open(purpose, secret_part=has_hidden_defense(play.fight.game, strike.target)) if play.is_live else None
+        block = play.roll("block_roll", strike.target, D20, sum(terms.values()), purpose, openly)
         strike = strike._replace(guard_roll=block, guard_bonus=sum(terms.values()))
         play.tell(events.Guarded, strike.target, strike.source, "block", block.reaches(total + 1), block)
     assert strike.guard_roll
@@ -60,7 +64,7 @@ def _block_terms(play: Play, strike: Strike) -> dict[str, int]:
 
 
 class Block(Trigger[Strike]):
-    key = "block"
+    key, words_own_figures = "block", True
 
     def __init__(self, when: When) -> None:
         self.when = when
