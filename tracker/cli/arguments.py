@@ -51,9 +51,12 @@ def build_parser() -> ArgumentParser:
 
     command("open", "screens.open_fight", "Go straight into a fight", "FIGHT")
     watch = command(
-        "watch", "screens.watch", "Show the players' live screen; without a name, of the fight being played"
+        "watch", "watching.watch", "Show the players' live screen; without a name, of the fight being played"
     )
     watch.add_argument("fight", nargs="?", metavar="FIGHT")
+    watch.add_argument("--web", action="store_true", help="serve it as a page for phones or a TV, and print the link")
+    watch.add_argument("--host", metavar="H", help="0.0.0.0 opens the page to the network, not just this computer")
+    watch.add_argument("--port", type=int, metavar="N", help="the page's port (any free one)")
 
     new = command("new", "fights.new", "Create a fight", "FIGHT")
     new.add_argument("--system", required=True, metavar="GAME", help=_GAME)

@@ -28,6 +28,7 @@ class _Page:
     phone: str
     socket: web.WebSocketResponse
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
+    told: bytes = b""  # the state last sent
 
 
 class Audience:
@@ -78,12 +79,12 @@ class Audience:
     async def _tell(self, page: _Page) -> None:
         """Nothing is queued: once a page has taken one state, it is sent whichever is then the latest."""
         clock = asyncio.get_running_loop().time
-        told, next_beat = b"", clock() + limits.BEAT_SECONDS
+        next_beat = clock() + limits.BEAT_SECONDS
         while not self._has_ended:
             page.has_news.clear()
             async with asyncio.timeout(limits.SILENT_SECONDS):
-                if (state := self._state(page.phone)) != told:
-                    told = state
+                if (state := self._state(page.phone)) != page.told:
+                    page.told = state
                     await page.socket.send_frame(state, WSMsgType.TEXT)
                 if clock() >= next_beat:
                     next_beat = clock() + limits.BEAT_SECONDS
@@ -111,4 +112,5 @@ class Audience:
                     message = _SAID.validate_json(frame.data, strict=True)
                 except ValidationError:
                     return
+                page.told = b""  # it waits for a reply, even if that is the same refusal as before
                 self._pass_on(page.phone, message)

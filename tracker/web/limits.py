@@ -17,7 +17,7 @@ UNSENT_BYTES = 16_384  # kept small, since whatever waits for a slow phone is ou
 
 REQUESTS = Rate(600, 200)  # from one address
 JOINS = Rate(40, 1)  # from one address
-MESSAGES = Rate(20, 5)  # from one page
+MESSAGES = Rate(40, 10)  # from one page
 BYTES = Rate(32_768, 2048)  # over one connection
 
 REQUEST_SECONDS = 10.0  # for a connection to be done with, or to become a live page
