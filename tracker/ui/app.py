@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from tracker.ui.dialogs.base import Dialog
 
 _AFTER_PAINT = 0.02
+_AFTER_WRITING = 0.004  # by then the paint has reached the terminal
 _IN_ORDER = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 
 
@@ -49,7 +50,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
         self.keys = KeyQueue(self, self._dialogs_in_theme, self._deliver, self._settled)  # type: ignore[arg-type]
         self._canvas = Canvas()
         terminal_input.install()
-        self._stale = False
+        self._stale = self._will_catch_up = False
 
     def compose(self) -> ComposeResult:
         self._paint()
@@ -173,7 +174,18 @@ class Turnkeeper(App[None], inherit_bindings=False):
         if self._dialogs() or len(self._screen_stack) > 1:
             self.keys.wake()
 
+    def _catch_up(self) -> None:
+        """Never between a dialog's key and what that key does."""
+        self._will_catch_up = False
+        if self.keys.is_busy:
+            self._begin_work_soon()
+        elif any([self.shell.guarded(layer.catch_up) for layer in self.shell.screens]):  # noqa: C419 - every one
+            self._paint()
+
     def _begin_work_soon(self) -> None:
+        if self._events and not self._will_catch_up and any(layer.is_live() for layer in self.shell.screens):
+            self._will_catch_up = True
+            self._events.call_later(_AFTER_WRITING, self.call_later, self._catch_up)
         if self._events and self.shell.worker.has_work:
             self._events.call_later(_AFTER_PAINT, self.shell.worker.begin)
 

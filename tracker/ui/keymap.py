@@ -70,6 +70,7 @@ ACTIONS = {
         Action("fold", ("z",), "Fold or unfold fallen foes in a crowded roster"),
         Action("older", ("pageup",), "Scroll the log back"),
         Action("newer", ("pagedown",), "Scroll the log on"),
+        Action("share", ("p",), "Share the fight with the players' phones, and seat them"),
         Action("theme", ("T",), "Try the next theme"),
         Action("fights", ("O",), "Go to the list of fights"),
         Action("palette", ("ctrl+p",), "Search all actions and commands"),

@@ -35,6 +35,14 @@ class Layer:
         """True if there is something new to draw."""
         return False
 
+    def is_live(self) -> bool:
+        """Whether it wants to `catch_up` just after each paint."""
+        return False
+
+    def catch_up(self) -> bool:
+        """Deals with what has come from elsewhere, between two keys. True if there is something new to draw."""
+        return False
+
     def close(self) -> None:
         return
 

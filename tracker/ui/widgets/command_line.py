@@ -18,7 +18,7 @@ from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.gear_picker import GearPicker
 
 # Actions of the screen that can be typed like commands.
-SCREEN_VERBS = ("library", "forecast", "theme", "fights", "help", "quit")
+SCREEN_VERBS = ("library", "forecast", "share", "theme", "fights", "help", "quit")
 # Without fields, these open a form.
 FORM_VERBS = ("add", "set", "weapon", "ability", "reaction", "counter", "gear", "effect")
 _MOST_ODDS = 3

@@ -57,6 +57,12 @@ class Prompt:
             return None
         return "" if self.editor.key(key) else None
 
+    def is_answered_by(self, key: str) -> bool:
+        """Whether an answer would be, or would start with, that key."""
+        if isinstance(self.question, Choice):
+            return key == "enter" or any(option[0] == key.lower() for option in self.question.options)
+        return key == "enter" or key.isdigit()
+
     def hints(self) -> list[tuple[str, str]]:
         if isinstance(self.question, Throw):
             return [("Enter", "answer" if self.editor.text or self.question.fact else "roll for them")]

@@ -18,7 +18,7 @@ from tracker.ui.widgets.row_menu import RowMenu
 from tracker.ui.widgets.target_picker import TargetPicker
 from tracker.views.stat_block import abilities_of
 
-_AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "fights", "help", "quit")
+_AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "share", "fights", "help", "quit")
 _DIGITS = frozenset("0123456789")
 _IN_A_ROLL = _DIGITS | frozenset("+-,. ")
 _MARGIN = 4  # the columns where a click marks the row
@@ -31,6 +31,7 @@ class FightScreen(Screen):
         self._number = ""  # that opened the target picker, until anything else is typed
         self._stray = ""  # what has just been typed that is neither a key nor asked for
         self._has_just_answered = False
+        self._overtaken: Prompt | None = None  # the question that a phone has answered since the last key
         self._quiet = False
         controller.file.touch()
 
@@ -42,7 +43,7 @@ class FightScreen(Screen):
         action = self.shell.keymap.actions.get(key)
         is_spare = key == "enter" and self._has_just_answered and not self.desk.prompt
         self._has_just_answered = key == "enter" and (is_spare or self.desk.prompt is not None)
-        if self._drops_left_over(key, action):
+        if self._comes_too_late(key) or self._drops_left_over(key, action):
             return
         if is_spare:  # nobody knows ahead how many rolls an action will ask for
             self.shell.say("Nothing more is asked. For the edit form, press Esc and then Enter.")
@@ -205,6 +206,26 @@ class FightScreen(Screen):
         elif not self.desk.line:
             self.desk.roster.move(self.desk.fight, 1 if down else -1)
 
+    def is_live(self) -> bool:
+        return self.desk.phones.sharing is not None
+
+    def catch_up(self) -> bool:
+        prompt = self.desk.prompt
+        is_news = self.desk.phones.catch_up(self.desk.submit, gm_is_answering=bool(prompt and prompt.editor.text))
+        if self.desk.prompt is not prompt:
+            self._overtaken = prompt
+        return is_news
+
+    def _comes_too_late(self, key: str) -> bool:
+        """A key for the question that a phone has just answered must not answer the next one."""
+        overtaken, self._overtaken = self._overtaken, None
+        name = overtaken and self.desk.phones.who_was_quicker()
+        if not overtaken or not name or not overtaken.is_answered_by(key):
+            return False
+        self._stray = key if key in _DIGITS else ""
+        self.shell.say(f"{name} has just answered that, on their phone.", "warn")
+        return True
+
     def tick(self) -> bool:
         """Chores wait for a quiet second."""
         if self.desk.controller.unsaved or self.desk.controller.file.was_replaced():
@@ -223,4 +244,5 @@ class FightScreen(Screen):
         return bool(self.desk.controller.unsaved)
 
     def close(self) -> None:
+        self.desk.phones.share(None)
         self.desk.controller.close()

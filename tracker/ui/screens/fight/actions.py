@@ -189,6 +189,12 @@ def _palette(desk: Desk) -> None:
     desk.shell.push(Palette(desk.shell, desk.fight.game, partial(act, desk)))
 
 
+def _share(desk: Desk) -> None:
+    from tracker.ui.dialogs.share import ShareDialog
+
+    desk.shell.push(ShareDialog(desk.shell, desk.controller, desk.phones.sharing, desk.phones.share, desk.submit))
+
+
 def _theme(desk: Desk) -> None:
     desk.shell.next_theme()
 
@@ -235,6 +241,7 @@ _OWN: dict[str, Callable[[Desk], None]] = {
     "forecast": _forecast,
     "help": _help,
     "palette": _palette,
+    "share": _share,
     "theme": _theme,
     "fights": _fights,
     "quit": _quit,

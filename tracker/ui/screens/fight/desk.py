@@ -6,6 +6,7 @@ from rules.errors import Refusal
 from rules.model.encounter import Fight
 from tracker.fight.controller import Controller
 from tracker.ui.screens.fight.layout import FightLayout, Mode
+from tracker.ui.screens.fight.phones import Phones
 from tracker.ui.shell import Shell
 from tracker.ui.widgets.command_line import FORM_VERBS, CommandLine
 from tracker.ui.widgets.prompt import Prompt
@@ -18,7 +19,8 @@ _RECALLED = 50
 class Desk:
     def __init__(self, shell: Shell, controller: Controller) -> None:
         self.shell, self.controller = shell, controller
-        self.layout = FightLayout(shell, controller)
+        self.phones = Phones()
+        self.layout = FightLayout(shell, controller, self.phones)
         self.roster = self.layout.roster
         self.line: CommandLine | None = None
         self.prompt: Prompt | None = None
@@ -84,6 +86,7 @@ class Desk:
     def follow(self, before: Fight | None) -> None:
         self.roster.follow(before, self.fight)
         self.layout.log.back = 0
+        self.phones.changed()
         question = self.controller.question
         self.prompt = Prompt(question, self.controller.fight_so_far.dice, self.shell.worker) if question else None
 

@@ -9,6 +9,7 @@ from rules.model.tracks import spoken
 from tracker.fight.controller import Controller
 from tracker.ui.frames import Pane, edge_rows, framed
 from tracker.ui.lines import BLANK, Line, clip, footer, header, paragraphs, plain, sized
+from tracker.ui.screens.fight.phones import Phones
 from tracker.ui.shell import Shell
 from tracker.ui.widgets.command_line import CommandLine
 from tracker.ui.widgets.gear_picker import GearPicker
@@ -43,8 +44,8 @@ def picker_of(mode: Mode | None) -> Picker | None:
 
 
 class FightLayout:
-    def __init__(self, shell: Shell, controller: Controller) -> None:
-        self._shell, self._controller = shell, controller
+    def __init__(self, shell: Shell, controller: Controller, phones: Phones) -> None:
+        self._shell, self._controller, self._phones = shell, controller, phones
         self.roster, self.log = Roster(), Log()
         self.zoom = _ALL
         self.lower_top = 0  # the top edge of the pane below the roster
@@ -110,7 +111,7 @@ class FightLayout:
         stage += "".join(f" · {spoken(name)} {level}" for name, level in levels.of_fight(fight).items())
         saved = ("NOT SAVED ", "bad bold") if controller.unsaved else ("saved ", "dim")
         name = clip(controller.saved.name, max(8, width - len(stage) - 28))
-        return header(name + stage, ((f" dice: {fight.dice} · ", "dim"), saved), width)
+        return header(name + stage, ((f"{self._phones.summary()} dice: {fight.dice} · ", "dim"), saved), width)
 
     def _unsaved(self) -> list[Line]:
         cause = self._controller.unsaved
@@ -145,8 +146,11 @@ class FightLayout:
 
     def _bottom(self, width: int, mode: Mode | None) -> list[Line]:
         notice, key = self._shell.notice_lines(width, 6), self._shell.keymap.label
+        if request := self._phones.request(key("share")):
+            notice = [*paragraphs(request, width, "accent")[:1], *notice] if not picker_of(mode) else notice
         if isinstance(mode, Prompt):
-            return [*notice, *framed([mode.pane(width - 2, key("undo"))], width)]
+            pane = mode.pane(width - 2, key("undo"))._replace(note=self._phones.note_on_question())
+            return [*notice, *framed([pane], width)]
         if isinstance(mode, CommandLine):
             return mode.draw(width, notice)
         if isinstance(mode, TargetPicker):

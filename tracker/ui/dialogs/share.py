@@ -1,0 +1,167 @@
+"""Sharing the fight with the players' phones: the link as a QR code, and who sits where."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import ClassVar
+
+import segno
+from rich.style import Style
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
+
+from rules.errors import Refusal
+from tracker.fight.controller import Controller
+from tracker.fight.seats import Phone
+from tracker.ui.dialogs.base import Dialog, Hints
+from tracker.ui.dialogs.rows import MOVES, Page, Rows, entitle
+from tracker.ui.lines import Line, paragraphs, plain
+from tracker.ui.shell import Shell
+from tracker.web import addresses
+from tracker.web.sharing import LOOPBACK, Sharing
+
+_QUESTION = """\
+Open this fight to the local network?
+
+With y, anyone on that network who has the link can follow what the players' screen shows, and ask you for a seat. \
+The link cannot be guessed, but the traffic is not encrypted.
+
+With n, only browsers on this computer can open it."""
+_HALVES = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}  # by which are dark
+
+
+class ShareDialog(Dialog):
+    CSS_PATH = "lists.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *MOVES,
+        Binding("y", "start(True)"),
+        Binding("n", "start(False)"),
+        Binding("enter", "confirm"),
+        Binding("x,delete", "unseat"),
+        Binding("a", "next_address"),
+        Binding("S", "stop"),
+        Binding("q", "back"),
+    ]
+
+    def __init__(
+        self,
+        shell: Shell,
+        controller: Controller,
+        sharing: Sharing | None,
+        share: Callable[[Sharing | None], None],
+        submit: Callable[[str], None],
+    ) -> None:
+        """`share` hands the fight screen a new sharing, or stops the one that it has."""
+        super().__init__(shell)
+        self._controller, self._sharing, self._share, self._submit = controller, sharing, share, submit
+        self._code, self._about, self._rows = Static(id="code"), Page(shell), Rows(shell, self._line)
+        self._rows.when_empty = "No phone has picked a character yet."
+        self._listed: list[Phone] = []
+        self._code_for: str | None = None
+
+    def heading(self) -> tuple[str, str]:
+        return "The players' phones", self._sharing.link if self._sharing else ""
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._code, Vertical(self._about, self._rows))
+
+    def hints(self) -> Hints:
+        if not self._sharing:
+            return ("y", "the local network"), ("n", "this computer only"), ("Esc", "do not share")
+        address = (("a", "address"),) if self._sharing.host != LOOPBACK else ()
+        return ("Enter", "seat"), ("x", "unseat"), *address, ("S", "stop"), ("Esc", "back")
+
+    def is_typing(self) -> bool:
+        return False
+
+    def update_frame(self) -> None:
+        super().update_frame()
+        link = self._sharing.link if self._sharing else ""
+        if link != self._code_for:
+            self._code_for, self._code.display, self._rows.display = link, bool(link), bool(link)
+            self._code.update(Text(_drawn(link), style=Style(color="#ffffff", bgcolor="#000000")) if link else "")
+        text = self._status() if self._sharing else _QUESTION
+        entitle(self._about, "Sharing")
+        self._about.show(text, lambda width, _: paragraphs(text, width))
+        self._list_phones()
+        entitle(self._rows, "Seats")
+        self._rows.redraw()
+
+    def _status(self) -> str:
+        where = "on this computer only" if self._sharing and self._sharing.host == LOOPBACK else "on the local network"
+        return f"Shared {where}. Scan the code, and pick a character."
+
+    def _list_phones(self) -> None:
+        """The cursor stays with its phone, whatever comes and goes, unless that is seated and another asks."""
+        chosen, seats = self._chosen(), self._sharing.seats if self._sharing else None
+        self._listed = [*seats.asking, *seats.seated] if seats else []
+        self._rows.fill(len(self._listed), self._listed.index(chosen) if chosen in self._listed else 0)
+
+    def _chosen(self) -> Phone | None:
+        return self._listed[self._rows.index] if self._rows.index < len(self._listed) else None
+
+    def _line(self, index: int, width: int) -> Line:
+        phone = self._listed[index]
+        state = (
+            plain(" asks", "accent") if not phone.is_seated else plain(" seated" if phone.is_here else " away", "dim")
+        )
+        return ((f"Phone {phone.code} ", "dim"), (phone.name, "party"), *state)
+
+    def action_move(self, key: str) -> None:
+        self._rows.move(key)
+
+    def action_start(self, on_the_network: bool) -> None:
+        if self._sharing:
+            return
+        found = addresses.local_addresses() if on_the_network else [LOOPBACK]
+        if not found:
+            raise Refusal("This computer is on no network; join the one that the phones are on, or press n.")
+        self._serve(found[0])
+
+    def _serve(self, host: str) -> None:
+        self._sharing = Sharing(self._controller, host, self.shell.repaint)
+        self._share(self._sharing)
+
+    def action_next_address(self) -> None:
+        """For a computer that is on several networks."""
+        if not self._sharing or self._sharing.host == LOOPBACK:
+            return
+        found = addresses.local_addresses()
+        others = [each for each in found if each != self._sharing.host]
+        if not others:
+            raise Refusal("This computer has no other address.")
+        if self._sharing.seats.seated and not self.shell.asked_twice("another address"):
+            raise Refusal("Everyone would have to scan the code anew; press a again to do that.")
+        after = found.index(self._sharing.host) if self._sharing.host in found else 0
+        self._serve(others[after % len(others)])
+
+    def action_confirm(self) -> None:
+        phone = self._chosen()
+        if self._sharing and phone in self._sharing.seats.asking:
+            self._sharing.seats.confirm(phone)
+            self._listed = []  # so that the cursor goes to the next who asks
+            self._share(self._sharing)
+
+    def action_unseat(self) -> None:
+        if self._sharing and (phone := self._chosen()):
+            self._sharing.seats.unseat(phone, "The GM has freed your seat." if phone.is_seated else "The GM said no.")
+            self._share(self._sharing)
+
+    def action_stop(self) -> None:
+        if self._sharing:
+            self._share(None)
+            self.shell.pop()
+            self.shell.say("The fight is no longer shared.")
+
+
+@lru_cache(maxsize=2)
+def _drawn(link: str) -> str:
+    """Two rows of the code to a line, with the light squares as ink."""
+    rows = [[bool(each) for each in row] for row in segno.make_qr(link, error="l").matrix_iter(border=2)]
+    rows.append([True] * len(rows[0]))
+    return "\n".join(
+        "".join(map(_HALVES.__getitem__, zip(top, low, strict=True)))
+        for top, low in zip(rows[::2], rows[1::2], strict=False)
+    )
