@@ -16,6 +16,7 @@ from rules.model.tracks import Spent
 
 Side = Literal["party", "foe"]
 DiceMode = Literal["players", "auto", "manual"]
+FoeHealth = Literal["words", "nothing", "figures"]
 Place = tuple[int, ...]  # sorts into turn order
 
 
@@ -144,6 +145,7 @@ class FightState:
     met: tuple[int, ...] = ()  # those whom the players had seen when the fight last ended
     met_numbers: dict[str, int] = field(default_factory=dict)  # `seen_numbers` at that time
     spent: Spent = field(default_factory=dict)  # of the fight's own tracks
+    foe_health: FoeHealth = "words"  # what the players see of it
 
 
 @dataclass(slots=True, kw_only=True)

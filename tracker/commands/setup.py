@@ -1,4 +1,4 @@
-"""Commands for how the table plays: dice and house rules."""
+"""Commands for how the table plays: dice, house rules and what the players see."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from rules.combat import health
 from rules.dice.expressions import parse_dice
 from rules.engine import events
 from rules.engine.play import Play
-from rules.model.encounter import DiceMode, nobody
+from rules.model.encounter import DiceMode, FoeHealth, nobody
 from rules.model.fields import changed, written
 from rules.model.game import Game
 from tracker.commands.orders import Plain
@@ -19,6 +19,11 @@ _DICE_MODES = {
     "auto": "the tracker rolls everything",
     "manual": "every roll asks what the dice show",
 }
+_FOE_HEALTH = {
+    "words": "a foe is unhurt, hurt, bloodied, near death or down",
+    "nothing": "only whether a foe is down",
+    "figures": "a foe's HP, or the tracks that bring it down",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +34,11 @@ class RollDice(Plain):
 @dataclass(frozen=True, kw_only=True)
 class SetDice(Plain):
     mode: DiceMode
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowHealth(Plain):
+    shown: FoeHealth
 
 
 def _roll(play: Play, order: RollDice) -> None:
@@ -43,6 +53,15 @@ def _dice_mode(mode: DiceMode) -> str:
 def _set_dice(play: Play, order: SetDice) -> None:
     play.fight.dice = order.mode
     play.tell(events.Remark, _dice_mode(order.mode))
+
+
+def _foe_health(shown: FoeHealth) -> str:
+    return f"Foes' health for the players: {shown} ({_FOE_HEALTH[shown]})"
+
+
+def _show_health(play: Play, order: ShowHealth) -> None:
+    play.fight.foe_health = order.shown
+    play.tell(events.Remark, _foe_health(order.shown))
 
 
 def _set_rule(play: Play, order: Plain) -> None:
@@ -64,6 +83,9 @@ def _list_rules(scope: Scope, args: Args) -> str | None:
 
 def commands(game: Game) -> list[Command]:
     mode = OneOf("mode", "a mode", optional=True, names=lambda scope, args: _DICE_MODES, what="a dice mode")
+    shown = OneOf(
+        "shown", "how much", optional=True, names=lambda scope, args: _FOE_HEALTH, what="a way to show health"
+    )
     return [
         Command("roll DICE", "Have the tracker roll", _roll, (Amount(lacks="dice, such as 2d6+3"),)),
         Command(
@@ -72,6 +94,13 @@ def commands(game: Game) -> list[Command]:
             _set_dice,
             (mode,),
             tell=lambda scope, args: None if args["mode"] else _dice_mode(scope.fight.dice),
+        ),
+        Command(
+            "players words|nothing|figures",
+            "Choose what the players see of foes' health",
+            _show_health,
+            (shown,),
+            tell=lambda scope, args: None if args["shown"] else _foe_health(scope.fight.foe_health),
         ),
         Command(
             "rule NAME=VALUE",

@@ -10,6 +10,7 @@ from rules.model import figures, levels
 from rules.model.effects import effect_of
 from rules.model.encounter import Combatant, Fight
 from tracker.record.ledger import Ledger
+from tracker.views.players_log import tells_a_foes_health
 from tracker.views.state import public_figures
 
 LOG_LINES = 40
@@ -45,11 +46,15 @@ def view(ledger: Ledger) -> View:
 def _told(ledger: Ledger) -> Iterator[str]:
     """Newest first. Hiding someone takes all that was told of them out for good, so no later name can be tied to it."""
     unseen = {str(who.id) for who in ledger.fight.combatants if who.secret}
+    hides_health = ledger.fight.foe_health == "nothing"
+    party = {who.id for who in ledger.fight.combatants if who.side == "party"}
     for step in ledger.history.newest_first():
         for path, _, after in step.changes:
             if after is True and path[::2] in (("combatants", "hidden"), ("combatants", "benched")):
                 unseen.add(str(path[1]))
         for line in reversed(step.log):
+            if hides_health and tells_a_foes_health(line, party):
+                continue
             if line.players and unseen.isdisjoint(map(str, line.about)):
                 yield line.players
 
@@ -77,15 +82,19 @@ def _combatant(fight: Fight, who: Combatant) -> dict[str, Any]:
         "down": who.down,
         "conditions": conditions.names_on(fight, who),
     }
-    if who.side != "party":
+    if who.side != "party" and fight.foe_health != "figures":
         return {**seen, "hp": None, "max_hp": None}
     vital = {"pools": levels.vital(fight.game, who)} if fight.game.vital and not who.marker else {}
+    if who.side != "party":
+        return {**seen, "hp": who.hp, "max_hp": figures.max_hp(fight, who), **vital}
     return {**seen, **public_figures(fight, who), **vital}
 
 
 def _health(fight: Fight, who: Combatant) -> str:
     if who.marker or who.down:
         return "" if who.marker else "down"
+    if who.side != "party" and fight.foe_health == "nothing":
+        return ""
     if (power := fight.game.staying_power(fight, who)) is None:
         is_hurt = who.taken or any(each.name in fight.game.vital for each in levels.off_start(fight.game, who))
         return "hurt" if is_hurt else "unhurt"

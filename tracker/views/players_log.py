@@ -1,14 +1,16 @@
 """What the players may be told of each event. It is an allow-list: an event that is not named here stays secret."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from rules.combat.conditions import is_adjective
 from rules.engine import events
 from rules.engine.moments import Harm
 from rules.model.effects import effect_of
 from rules.model.encounter import Combatant, Fight
+from tracker.record.steps import LogLine
 
 _ROSTER = {"joined": "joins the fight", "revealed": "appears", "left": "leaves"}
+_HURT, _HEALED, _PARTLY_HEALED = "is hurt", "is healed", "is partly healed"
 
 
 def told(fight: Fight, event: events.Event, named: Sequence[Combatant]) -> str:
@@ -68,10 +70,17 @@ def _of_the_party(event: events.Event) -> str:
 def _of_foes(event: events.Event) -> str:
     match event:
         case events.Damaged(who, harm, down=False) if harm.total:
-            return f"{who.alias} is hurt"
+            return f"{who.alias} {_HURT}"
         case events.Healed(who):
-            return f"{who.alias} is healed"
+            return f"{who.alias} {_HEALED}"
     return ""
+
+
+def tells_a_foes_health(line: LogLine, party: Container[int]) -> bool:
+    """Whoever has left the fight or changed sides may have been one."""
+    if line.about and line.about[0] in party:
+        return line.kind in ("damage", "heal") and line.players.endswith((_HURT, _HEALED))
+    return line.kind in ("damage", "heal") or line.players.endswith((_HEALED, _PARTLY_HEALED))
 
 
 def becomes(condition: str, ended: bool = False) -> str:

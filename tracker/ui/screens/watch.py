@@ -87,7 +87,7 @@ class WatchScreen(Screen):
         if who["hp"] is None:
             health = plain(pad(who["health"], size + 12), _WORD_STYLES.get(who["health"], ""))
         else:
-            share, temp = who["hp"] / who["max_hp"], f" +{who['temp_hp']}" if who["temp_hp"] else ""
+            share, temp = who["hp"] / who["max_hp"], f" +{who['temp_hp']}" if who.get("temp_hp") else ""
             health = (*bar(share, size, health_style(share)), (pad(f" {who['hp']}/{who['max_hp']}{temp}", 12), "bold"))
         tone = "dim" if who["down"] else "party bold" if who["side"] == "party" else "bold"
         name = (pad(who["name"], name_width), tone)

@@ -27,8 +27,8 @@ MOST_RULES = 40
 _AROUND_A_TURN = {"turn_start": When.TURN_START, "turn_end": When.TURN_END}
 _COMMANDS = """
 ability add amend back bench bring cancel clear condition counter delay dice disarm down effect end equip fights
-forecast gear heal help hide import join keep library move next quit reaction read redo refund remove rename reroll rest
-resume reveal roll rule save set share spend start temp theme undo undone unequip use weapon
+forecast gear heal help hide import join keep library move next players quit reaction read redo refund remove rename
+reroll rest resume reveal roll rule save set share spend start temp theme undo undone unequip use weapon
 """
 COMMAND_NAMES = frozenset(_COMMANDS.split())
 
