@@ -61,7 +61,7 @@ def roll_to_hit(
     if play.is_live and edge == net_edge(play, known_moment(play.fight.game, strike)):
         purpose = f"to hit {strike.target.alias}" if is_seen(strike.target) else "to hit"
         is_partly_secret = secret_bonus or bonuses.any_hidden(play, strike.source, throw.bonuses or {})
-        throw.openly = Open(purpose, secret_part=is_partly_secret)
+        throw.openly = Open(purpose, just_dice=not over, secret_part=is_partly_secret)
     roll, extra = play.throw(throw), 0
     if extra_dice and not (over and bonuses.is_announced(roll)) and not any(map(roll.shows, decisive)):
         extra = bonuses.roll_dice(play, strike.source, from_conditions)
@@ -83,12 +83,12 @@ def defense_text(play: Play, strike: Strike, name: str) -> str:
     return f"{label(play, name)} {figures.defense_text(play.fight, strike.target, name)}{added(strike.raise_of(name))}"
 
 
-def reported_hit(play: Play, strike: Strike, against: str) -> bool:
-    """For a defense that only the target's player knows."""
+def reported_hit(play: Play, strike: Strike, against: str, is_open: bool = True) -> bool:
+    """For a defense that only the target's player knows. `is_open` says that they may read `against`."""
     raised = strike.raise_of(strike.vs or "")
     text = f"Does {strike.attack_roll.total} hit {strike.target.name}'s {against}{added(raised)}?"
     openly = ""
-    if play.is_live and not has_hidden_defense(play.fight.game, strike.target):
+    if play.is_live and is_open and not has_hidden_defense(play.fight.game, strike.target):
         asks = f"Does {strike.attack_roll.total} hit your {against}{added(raised)}?"
         openly = f"{situation(strike.target, strike, When.ATTACKED)} {asks}"
     return play.report("outcome", strike.target, text, {"hit": "hit", "miss": "miss"}, openly) == "hit"

@@ -82,7 +82,9 @@ class Counting:
         least, most = dice.bounds
         if least == most:
             return dice.least, ()
-        throw = Throw(self.next_key(ending), whole.who, dice, 0, whole.purpose, whole.at, plain=True)
+        throw = Throw(
+            self.next_key(ending), whole.who, dice, 0, whole.purpose, whole.at, plain=True, openly=whole.openly
+        )
         throw.whole, throw.asks, throw.counts = Dice(whole.dice.terms), asks, True
         self._has_asked = True
         roll = self._play.throw(throw)

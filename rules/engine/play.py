@@ -15,7 +15,7 @@ from rules.engine.rolls import Open, Roll, Throw
 from rules.engine.rulings import Referee
 from rules.errors import NoOdds, Refusal
 from rules.model.encounter import Combatant, Fight
-from rules.model.known import has_hidden_defense
+from rules.model.known import has_hidden_attack_bonus, has_hidden_defense
 
 _Facts = ParamSpec("_Facts")
 
@@ -139,7 +139,8 @@ class Play:
         """Asks for a figure on a player's own sheet."""
         if self.events is None:
             raise NoOdds(f"{who.name}'s {label} is unknown; give it with set.")
-        openly = Open(label, secret_part=has_hidden_defense(self.fight.game, who))
+        game = self.fight.game
+        openly = Open(label, secret_part=has_hidden_defense(game, who) or has_hidden_attack_bonus(game, who))
         return self.table.roll(Throw(key, who, Dice(()), purpose=label, announced=True, fact=True, openly=openly)).total
 
     def report(self, key: str, who: Combatant, text: str, labels: Mapping[str, str], openly: str = "") -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules.model.effects import effect_of
+from rules.model.effects import effect_of, effects_on
 from rules.model.encounter import Combatant
 from rules.model.game import Game
 
@@ -22,6 +22,10 @@ def as_known(game: Game, who: Combatant, unseen: str = "someone") -> Combatant:
     return replace(who, name=who.alias, conditions=shown)
 
 
+def has_hidden_attack_bonus(game: Game, who: Combatant) -> bool:
+    return any(effect.hidden and effect.attack for effect in effects_on(game, who))
+
+
 def has_hidden_defense(game: Game, who: Combatant) -> bool:
     """If so, what their player would say of a defense is not the whole of it."""
-    return any(effect.hidden and effect.defenses for effect in (effect_of(game, each) for each in who.conditions))
+    return any(effect.hidden and effect.defenses for effect in effects_on(game, who))

@@ -86,7 +86,7 @@ def _choice(choice: Choice) -> Asked | None:
     wording = choice.openly() if choice.openly else None
     if wording is None:
         return None
-    options = [Option(answer=each, label=_capital(wording.labels[each])) for each in choice.options]
+    options = [Option(answer=each, label=_label(wording.labels[each])) for each in choice.options]
     return Asked(title=wording.title, text=wording.text, options=options, pad=None, can_roll=False)
 
 
@@ -129,7 +129,7 @@ def _total_text(throw: Throw) -> str:
     dice = "" if throw.who.keeps_own_sheet else f" {(throw.whole or throw.dice).thrown}"
     counted = ", ".join(f"{name} ({bonus})" for name, bonus in (throw.bonuses or {}).items())
     roll = f"Roll{dice}{_edge(throw)}. " if dice or throw.dice.edge else ""
-    return f"{roll}Enter your total, with all that you add{counted and f', counting {counted}'}."
+    return f"{roll}Enter your total, with all your modifiers{counted and f', counting {counted}'}."
 
 
 def _dice_text(throw: Throw) -> str:
@@ -138,9 +138,10 @@ def _dice_text(throw: Throw) -> str:
     if throw.counts:
         return f"Of your {dice}, {throw.asks}?"
     if throw.fact or throw.whole:
-        return f"What do your {dice} show, with nothing added?"
+        return f"You rolled {dice}. What do the dice show, with nothing added?"
     return f"Roll {dice}{_edge(throw)}. Enter what the dice show, with nothing added."
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _label(text: str) -> str:
+    """Without the mark of a defense that the GM has not entered."""
+    return text[:1].upper() + text[1:].rstrip(" ?")

@@ -10,13 +10,14 @@ from rules.dice.expressions import Dice
 from rules.engine import events
 from rules.engine.moments import Outcome, Strike, Verdict, When
 from rules.engine.play import Play, Wording
-from rules.engine.rolls import Roll
+from rules.engine.rolls import Open, Roll
 from rules.engine.rules import Trigger
 from rules.errors import Refusal, listed
 from rules.games.custom import schema
 from rules.games.custom.declarations import at, bears, dice_at, word_of
 from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Formula, Lookup, Vocabulary
+from rules.games.custom.knowing import Knowledge
 from rules.model.encounter import Combatant
 from rules.model.entries import Entry
 from rules.model.tracks import Cost
@@ -97,7 +98,13 @@ class AttackRules:
         rule, bonus = self._rule, math.floor(self._bonus(self.lookup(play, strike, strike.source)))
         special = (*rule.always_miss, *rule.always_hit, *rule.critical)
         decisive = (*rule.always_miss, *rule.always_hit)
-        return strikes.roll_to_hit(play, strike, self._dice, bonus, special, self.rolls_over, decisive)
+        is_secret = play.is_live and self.rolls_over and not self.is_known(play, strike, strike.source, self._bonus)
+        return strikes.roll_to_hit(play, strike, self._dice, bonus, special, self.rolls_over, decisive, is_secret)
+
+    def is_known(self, play: Play, strike: Strike, subject: Combatant, formula: Formula) -> bool:
+        """Whether the subject's player knows all that it reads. They are told the attack's roll."""
+        knowledge = Knowledge(play, self._figures, strike.source, strike.target, subject, strike)
+        return knowledge.covers(formula.names - {"roll"})
 
     def judge(self, play: Play, strike: Strike) -> Strike:
         rule, roll = self._rule, strike.attack_roll
@@ -126,9 +133,9 @@ class AttackRules:
             return needed + strike.bonus + strike.extra, "a target of"
         return needed, strikes.label(play, vs) if vs and self._against.text == "defense" else "a target of"
 
-    def _hits(self, play: Play, strike: Strike, needed: Number | None, label: str) -> bool:
+    def _hits(self, play: Play, strike: Strike, needed: Number | None, label: str, is_open: bool = True) -> bool:
         if needed is None:
-            return strikes.reported_hit(play, strike, label)
+            return strikes.reported_hit(play, strike, label, is_open)
         equal_is_high = (self._rule.ties == "attacker") == self.rolls_over
         is_high = strike.attack_roll.reaches(math.ceil(needed) if equal_is_high else math.floor(needed) + 1)
         return is_high == self.rolls_over
@@ -162,7 +169,8 @@ class AttackRules:
             label = f"{label} {signed(answer.total)}"
         else:
             needed += answer.total if self.rolls_over else -answer.total
-        hits = self._hits(play, strike, needed, label)
+        is_open = play.is_live and self.is_known(play, strike, strike.target, reaction.bonus)
+        hits = self._hits(play, strike, needed, label, is_open)
         if strike.guard_roll is None:
             play.tell(events.Guarded, strike.target, strike.source, reaction.verb, not hits, answer)
         return self._verdict(strike._replace(guard_roll=answer), hits, label, needed)
@@ -224,13 +232,22 @@ class Reaction(Trigger[Strike]):
             offer += f", {self._needed(play, moment)[2]}"
         return strikes.guard_wording(play, moment, owner.name, offer, self.verb)
 
+    def open_wording(self, play: Play, owner: Combatant, moment: Strike) -> Wording:
+        if all(self.attack.is_known(play, moment, owner, each) for each in (self.bonus, self.against) if each):
+            return self.wording(play, owner, moment)
+        return strikes.guard_wording(play, moment, owner.name, self.verb.capitalize(), self.verb)
+
     def respond(self, play: Play, owner: Combatant, moment: Strike) -> Strike:
         strike = moment._replace(guard=self.key)
         return self.attack.judge(play, strike) if strike.verdict else strike
 
     def roll(self, play: Play, strike: Strike, purpose: str) -> Roll:
-        bonus = math.floor(self.bonus(self._lookup(play, strike)))
-        return play.roll(f"{self.key}_roll", strike.target, self.dice or Dice(()), bonus, purpose)
+        bonus, who, openly = math.floor(self.bonus(self._lookup(play, strike))), strike.target, None
+        if play.is_live:
+            may_tell = self.against is None or self.attack.is_known(play, strike, who, self.against)
+            is_partly_secret = not self.attack.is_known(play, strike, who, self.bonus)
+            openly = Open(purpose if may_tell else f"to {self.verb}", secret_part=is_partly_secret)
+        return play.roll(f"{self.key}_roll", who, self.dice or Dice(()), bonus, purpose, openly)
 
     def try_to_avoid(self, play: Play, strike: Strike) -> tuple[Roll | None, bool]:
         if self.against is None:

@@ -39,6 +39,18 @@ class OfRoll(NamedTuple):
     face: "Formula | None"
 
 
+def _names_in_dice(node: ast.expr, vocabulary: Vocabulary) -> set[str]:
+    """Those that can decide which dice are thrown, and not just what is added to them."""
+    match node:
+        case ast.Call(ast.Name("ADD" | "SUBTRACT"), parts):
+            return {name for part in parts for name in _names_in_dice(part, vocabulary)}
+        case ast.Name(name):
+            return {name} if name in vocabulary.dice else set()
+        case ast.BinOp() | ast.Compare() | ast.BoolOp():  # checking has left these only between numbers
+            return set()
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
 class Formula:
     def __init__(self, key: str, text: str, vocabulary: Vocabulary) -> None:
         self.key, self.text = key, " ".join(text.lower().split())
@@ -52,6 +64,7 @@ class Formula:
             raise self._fault(str(fault)) from None
         self.names: set[str] = check.names
         self.may_be_dice = self._gives is not Gives.NUMBER
+        self.names_in_dice = _names_in_dice(self._tree, vocabulary) if self.may_be_dice else set()
         self.of_rolls = [self._of_roll(name, *each) for name, each in check.of_rolls.items()]
         self._evaluators: list[SimpleEval] = []
         if self.may_be_dice and not self.names:  # so that a fault in it shows on loading

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from rules.dice.expressions import Dice
@@ -13,6 +14,7 @@ from rules.engine.readings import Wanted, read_roll
 from rules.engine.rolls import Throw
 from rules.games.custom.steps import changing
 from rules.games.custom.steps.frames import DONE, Frame, Sight
+from rules.games.custom.steps.openness import open_choice, open_roll
 from rules.games.custom.steps.program import Changes, Jump, May, Names, Rolls, Say, Step, Takes
 from rules.model.tracks import Amount, track_name
 
@@ -209,9 +211,10 @@ class _Run(Sight):
             keys.append((who.id, self.scene.depth, self._rule, *keys[0]))
         known = earlier.get(keys[0]) or (play.shared_rolls or {}).get(keys[-1])
         if known is None:
-            reading = read_roll(
-                play, Throw(name, who, dice, purpose=name.replace("_", " "), announced=announced), wanted
-            )
+            throw = Throw(name, who, dice, purpose=name.replace("_", " "), announced=announced)
+            if play.is_live and who.side == "party":
+                throw.openly = open_roll(self, at, announced)
+            reading = read_roll(play, throw, wanted)
             play.tell(events.Remark, f" rolls {name.replace('_', ' ')}: {reading.text}", who)
             known = reading, dice.modifier
         earlier[keys[0]] = known
@@ -240,6 +243,8 @@ class _Run(Sight):
             return Wording(title, f"{step.label}?", labels, "amount" if is_sure else "both")
 
         choice = Choice(track_name(step.label), who, ("yes", "take"), wording, self.play, "take", attacking=attacking)
+        if self.play.is_live:
+            choice.openly = partial(open_choice, self, self._at)
         if step.formula:
             choice.usual = "yes" if step.formula(self.value) else "take"
         if not step.formula or (is_an_attack and self.play.events is not None):
