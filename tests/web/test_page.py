@@ -72,8 +72,8 @@ def test_the_pad_keeps_a_half_typed_number_and_sends_it_once(visit, server, hear
     page.keyboard.type("17\n")
     assert [heard.get(timeout=PATIENCE)[1] for _ in "12"] == [Reply("answer", "1", "-3"), Reply("answer", "2", "17")]
 
-    for _ in range(2):  # the same refusal twice over opens the question twice
-        server.publish(seen, {phone: asking("2", notice="Not that.")})
+    server.publish(seen, {phone: asking("2", notice="Not that.")})
+    for _ in range(2):  # the same refusal again is no change, and yet it opens the question again
         tap(page, "Roll for me")
         assert heard.get(timeout=PATIENCE)[1] == Reply("answer", "2", "roll")
 

@@ -112,5 +112,7 @@ class Audience:
                     message = _SAID.validate_json(frame.data, strict=True)
                 except ValidationError:
                     return
-                page.told = b""  # it waits for a reply, even if that is the same refusal as before
+                # It waits for a reply, which may be the same refusal as before, and so no news to anyone else.
+                page.told = b""
+                asyncio.get_running_loop().call_later(limits.REPLY_SECONDS, page.has_news.set)
                 self._pass_on(page.phone, message)

@@ -21,6 +21,7 @@ MESSAGES = Rate(40, 10)  # from one page
 BYTES = Rate(32_768, 2048)  # over one connection
 
 REQUEST_SECONDS = 10.0  # for a connection to be done with, or to become a live page
+REPLY_SECONDS = 0.5
 BEAT_SECONDS = 5.0
 SILENT_SECONDS = 15.0  # after which a page that neither answers nor reads is dropped
 FAREWELL_SECONDS = 1.0

@@ -10,7 +10,7 @@ export function showFight(view, mine) {
   draw("turn", [round, active, next, mine], () => turn(view, mine));
   document.getElementById("turn").classList.toggle("mine", Boolean(mine) && active === mine);
   if (draw("order", [combatants, active, next, mine], () => combatants.map((who) => row(who, view, mine)))) fitOrder();
-  draw("log", log, () => (log.length ? [element("h2", "", "Log, newest first"), lines(log)] : []));
+  draw("log", view && log, () => (view ? [element("h2", "", "Log, newest first"), lines(log)] : []));
 }
 
 function turn(view, mine) {
@@ -49,6 +49,7 @@ function health(who) {
 }
 
 function lines(log) {
+  if (!log.length) return element("p", "next", "Nothing yet.");
   return element("ul", "", ...log.map((line) => element("li", "", line)).reverse());
 }
 

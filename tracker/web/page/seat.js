@@ -102,7 +102,7 @@ export class Seat {
   }
 
   waitingAnswer(sent) {
-    return [element("p", "sent", `Sent: ${spoken(sent)}`), element("p", "", "It counts once the others have answered.")];
+    return [element("p", "sent", `Sent: ${spoken(sent)}`), element("p", "", "It counts as soon as its turn comes.")];
   }
 
   sheet(sheet) {
