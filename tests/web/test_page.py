@@ -5,6 +5,7 @@ import pytest
 from tests.web.browser import TV, chromium, expect, look, tap
 from tests.web.client import PATIENCE
 from tracker.fight.phone_messages import Claim, Leave, Reply
+from tracker.web import limits
 from tracker.web.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -78,12 +79,15 @@ def test_the_pad_keeps_a_half_typed_number_and_sends_it_once(visit, server, hear
         assert heard.get(timeout=PATIENCE)[1] == Reply("answer", "2", "roll")
 
 
-def test_the_page_says_when_it_is_cut_off_and_comes_back_as_the_same_phone(visit, server, heard, seen):
+def test_the_page_says_when_it_is_cut_off_and_comes_back_as_the_same_phone(visit, server, heard, seen, monkeypatch):
     page = visit(server.link)
     phone, _ = heard.get(timeout=PATIENCE)
     server.publish(seen, {phone: asking()})
     tap(page, "Roll for me")
-    page.evaluate("Date.now = () => 1e15; document.dispatchEvent(new Event('visibilitychange'))")  # after a long sleep
+    with monkeypatch.context() as out_of_reach:
+        out_of_reach.setattr(limits, "CONNECTIONS", 0)
+        page.evaluate("Date.now = () => 1e15; document.dispatchEvent(new Event('visibilitychange'))")  # a long sleep
+        expect(page.locator("#connection")).to_contain_text("Cut off")
     expect(page.get_by_role("button", name="Roll for me")).to_be_enabled()  # since the answer has had no effect
 
     server.stop()

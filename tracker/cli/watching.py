@@ -33,7 +33,8 @@ def _serve(follower: Follower, host: str, port: int) -> int:
     server.start()
     try:
         with suppress(KeyboardInterrupt):
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            for each in (signal.SIGINT, signal.SIGTERM):  # a shell starts a background job deaf to the first
+                signal.signal(each, signal.default_int_handler)
             print(server.link, flush=True)
             while True:
                 time.sleep(_LOOK_SECONDS)
