@@ -48,4 +48,7 @@ def test_every_link_leads_somewhere():
     for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs" / name for name in PAGES)]:
         for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.MULTILINE)
-            assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings], (page.name, target)
+            assert not anchor or anchor in [each.lower().replace(" ", "-").replace("'", "") for each in headings], (
+                page.name,
+                target,
+            )

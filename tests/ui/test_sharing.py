@@ -184,3 +184,9 @@ def test_a_seat_follows_a_rename_and_ends_with_its_character(table):
     at.seat("Ana", "Bo")
     at.press(":set Ana name=Anya<enter>:set Bo side=foe<enter>")
     assert (at.page("Ana")["name"], at.page("Bo")["sheet"]) == ("Anya", None)
+
+
+def test_h_goes_through_what_is_shown_of_foes_health(table):
+    at = table()
+    assert "figures" in at.press("phh")
+    assert at.fight.seen["combatants"][-1]["hp"] == 20

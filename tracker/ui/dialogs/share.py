@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 import segno
 from rich.style import Style
@@ -13,11 +13,12 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from rules.errors import Refusal
+from rules.model.encounter import FoeHealth
 from tracker.fight.controller import Controller
 from tracker.fight.seats import Phone
 from tracker.ui.dialogs.base import Dialog, Hints
 from tracker.ui.dialogs.rows import MOVES, Page, Rows, entitle
-from tracker.ui.lines import Line, paragraphs, plain
+from tracker.ui.lines import Line, plain, wrap
 from tracker.ui.shell import Shell
 from tracker.web import addresses
 from tracker.web.sharing import LOOPBACK, Sharing
@@ -29,6 +30,7 @@ With y, anyone on that network who has the link can follow what the players' scr
 The link cannot be guessed, but the traffic is not encrypted.
 
 With n, only browsers on this computer can open it."""
+_HEALTH = get_args(FoeHealth)
 _HALVES = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}  # by which are dark
 
 
@@ -40,6 +42,7 @@ class ShareDialog(Dialog):
         Binding("n", "start(False)"),
         Binding("enter", "confirm"),
         Binding("x,delete", "unseat"),
+        Binding("h", "next_health"),
         Binding("a", "next_address"),
         Binding("S", "stop"),
         Binding("q", "back"),
@@ -71,7 +74,7 @@ class ShareDialog(Dialog):
         if not self._sharing:
             return ("y", "the local network"), ("n", "this computer only"), ("Esc", "do not share")
         address = (("a", "address"),) if self._sharing.host != LOOPBACK else ()
-        return ("Enter", "seat"), ("x", "unseat"), *address, ("S", "stop"), ("Esc", "back")
+        return ("Enter", "seat"), ("x", "unseat"), ("h", "foes' health"), *address, ("S", "stop"), ("Esc", "back")
 
     def is_typing(self) -> bool:
         return False
@@ -84,14 +87,17 @@ class ShareDialog(Dialog):
             self._code.update(Text(_drawn(link), style=Style(color="#ffffff", bgcolor="#000000")) if link else "")
         text = self._status() if self._sharing else _QUESTION
         entitle(self._about, "Sharing")
-        self._about.show(text, lambda width, _: paragraphs(text, width))
+        self._about.show(
+            text, lambda width, _: [plain(f" {row}") for line in text.split("\n") for row in wrap(line, width - 2)]
+        )
         self._list_phones()
         entitle(self._rows, "Seats")
         self._rows.redraw()
 
     def _status(self) -> str:
         where = "on this computer only" if self._sharing and self._sharing.host == LOOPBACK else "on the local network"
-        return f"Shared {where}. Scan the code, and pick a character."
+        health = self._controller.fight.foe_health
+        return f"Shared {where}. Scan the code, and pick a character.\nOf foes' health the players see {health}."
 
     def _list_phones(self) -> None:
         """The cursor stays with its phone, whatever comes and goes, unless that is seated and another asks."""
@@ -148,6 +154,13 @@ class ShareDialog(Dialog):
         if self._sharing and (phone := self._chosen()):
             self._sharing.seats.unseat(phone, "The GM has freed your seat." if phone.is_seated else "The GM said no.")
             self._share(self._sharing)
+
+    def action_next_health(self) -> None:
+        if self._controller.question:
+            raise Refusal("The fight is waiting for an answer; give that first.")
+        if self._sharing:
+            now = _HEALTH.index(self._controller.fight.foe_health)
+            self._submit(f"players {_HEALTH[(now + 1) % len(_HEALTH)]}")
 
     def action_stop(self) -> None:
         if self._sharing:
