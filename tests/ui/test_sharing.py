@@ -84,7 +84,8 @@ def test_a_player_blocks_and_rolls_from_the_seat(table):
     assert (at.fight.asks, at.page("Bo")["question"]) == ("block Ana", None)
     at.answer("Ana", "yes")
     assert at.fight.asks == "block_roll Ana"
-    at.answer("Ana", "roll")
+    rolled = at.answer("Ana", "roll")["notice"].removeprefix("Rolled for you: ").rstrip(".")
+    assert f": {rolled} + " in at.screen.text(140, 45)
     assert (at.fight.asks, at.fight["Ana"]["reactions"]) == (None, 1)
     at.fight.reopen()
     assert at.fight["Ana"]["reactions"] == 1
@@ -190,3 +191,15 @@ def test_h_goes_through_what_is_shown_of_foes_health(table):
     at = table()
     assert "figures" in at.press("phh")
     assert at.fight.seen["combatants"][-1]["hp"] == 20
+
+
+def test_enter_seats_each_phone_as_it_asks_and_a_request_outlasts_a_reload(table):
+    at = table()
+    at.press("p")
+    for name in ("Ana", "Bo"):
+        at.say(name, Claim("claim", name))
+        at.say(name, Presence(False))
+        assert at.say(name, Presence(True))["state"] == "asked"
+        at.screen.text()
+        at.press("<enter>")
+        assert at.page(name)["state"] == "seated"

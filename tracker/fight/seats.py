@@ -13,6 +13,7 @@ from tracker.fight.phone_messages import Claim, Leave, Message, Presence, Reply,
 from tracker.fight.session import Pending, Session
 from tracker.views import seat
 
+_MOST_AWAY = 12
 _TOO_LATE = "That question has been answered already."
 
 
@@ -37,6 +38,7 @@ class _Open:
 class Given(NamedTuple):
     phone: Phone
     line: str
+    place: int  # among the action's answers
 
 
 class Seats:
@@ -73,7 +75,10 @@ class Seats:
         self._forget_the_gone()
 
     def _forget_the_gone(self) -> None:
-        self.phones = {key: each for key, each in self.phones.items() if each.is_here or each.is_seated}
+        """A request outlasts a reload, but only so many wait for phones that are away."""
+        stale = [each for each in self.asking if not each.is_here][:-_MOST_AWAY]
+        kept = ((key, each) for key, each in self.phones.items() if each.is_here or each.character)
+        self.phones = {key: each for key, each in kept if each not in stale}
 
     def hear(self, key: str, message: Message) -> None:
         self.follow()
@@ -129,13 +134,20 @@ class Seats:
     def take_answer(self) -> Given | None:
         """The answer to the question that is being asked now, if its phone has sent one."""
         self.follow()
-        question = self._session.question
-        found = self._open.get(identity(question)) if question else None
+        pending = self._session.pending
+        found = self._open.get(identity(pending.question)) if pending else None
         phone = self.phone_of(found.question.who.id) if found else None
-        if found is None or found.sent is None or phone is None:
+        if pending is None or found is None or found.sent is None or phone is None:
             return None
         found.id, found.sent = str(next(self._ids)), None  # for a second try, should the fight refuse it
-        return Given(phone, found.line)
+        return Given(phone, found.line, len(pending.unfinished.answers))
+
+    def tell_what_was_rolled(self, given: Given) -> None:
+        """Once the fight has taken the answer, to one who had the tracker roll."""
+        pending = self._session.pending
+        action = pending.unfinished if pending else next(self._session.ledger.history.newest_first())
+        if given.line == "roll":
+            given.phone.notice = f"Rolled for you: {action.answers[given.place].natural}."
 
     def follow(self) -> None:
         """After the fight may have changed."""

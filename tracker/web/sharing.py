@@ -1,5 +1,6 @@
 """An open fight, served to the players' phones. Only `_receive` runs on the server's thread."""
 
+import atexit
 from collections.abc import Callable
 from queue import SimpleQueue
 
@@ -49,3 +50,4 @@ class Sharing:
 
     def stop(self) -> None:
         self._server.stop()
+        atexit.register(self._server.wait)  # so that the pages are told, should the program end now

@@ -102,7 +102,10 @@ class ShareDialog(Dialog):
     def _list_phones(self) -> None:
         """The cursor stays with its phone, whatever comes and goes, unless that is seated and another asks."""
         chosen, seats = self._chosen(), self._sharing.seats if self._sharing else None
-        self._listed = [*seats.asking, *seats.seated] if seats else []
+        asking = seats.asking if seats else []
+        if chosen not in asking and any(each not in self._listed for each in asking):
+            chosen = None
+        self._listed = [*asking, *seats.seated] if seats else []
         self._rows.fill(len(self._listed), self._listed.index(chosen) if chosen in self._listed else 0)
 
     def _chosen(self) -> Phone | None:

@@ -38,6 +38,7 @@ class Phones:
             is_news = True
             try:
                 submit(given.line)
+                sharing.seats.tell_what_was_rolled(given)
                 self._answered = given.phone.name, time.monotonic()
             except Refusal:  # its words are for the GM
                 given.phone.notice = "That answer cannot be taken; try another, or ask the GM."
