@@ -68,11 +68,9 @@ def time_keys(app, note):
         app.press(f"+Beast of {target}9", has(f" : add Beast of {target}9"))
         note("Completion, of 5,000 names", "key", app.press("\t\t", has(f" : add Beast of {target}90")))
         app.press("\x1bk", lacks(" : add"))
-    app.press("L", has(" found"))
-    for digit in "499":
-        count = app.text().split(" found")[0].split()[-1]
-        note("Library search, of 5,000", "key", app.press(digit, lacks(f" {count} found")))
-    app.press("\x03", lacks("found"))
+    for _ in range(PRESSES):
+        note("Picking an ability, to its targets", "key", app.press("1", has("on whom?")))
+        app.press("\x03", lacks("on whom?"))
 
 
 def time_screen(folder, roster, note):

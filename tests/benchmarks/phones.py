@@ -32,14 +32,12 @@ async def with_phones(app, note):
     link = re.search(r"http://\S+", app.text())[0]
     async with AsyncExitStack() as stack:
         sockets = [await stack.enter_async_context(phone(link)) for _ in range(PHONES)]
-        for socket in sockets:
-            free = (await until(socket, lambda state: state["seat"]))["seat"]["free"]
-            if free:
-                await socket.send_json({"type": "claim", "name": free[0]})
-                await until(socket, lambda state: state["seat"]["state"] == "asked")
-                app.drain()
-                app.press("\r", lacks(" asks"))
-                await until(socket, lambda state: state["seat"]["state"] == "seated")
+        party = (await until(sockets[0], lambda state: state["seat"]))["seat"]["free"]
+        for socket, name in zip(sockets, party, strict=False):
+            await socket.send_json({"type": "claim", "name": name})
+            await until(socket, lambda state: state["seat"] and state["seat"]["state"] == "asked")
+            app.drain()
+            app.press("\r", lacks(" asks"))
         app.press("q", lacks("http://"))
         for key, turn in TURNS:  # the phones read later, so that this process does not take the GM's core
             note("The GM's key, with eight phones", "key", app.press(key, active(name_of(turn))))
