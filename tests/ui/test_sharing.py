@@ -148,14 +148,15 @@ def test_an_answer_waits_while_the_gm_is_typing_and_the_gm_is_first(table):
     assert at.fight["Orc"]["hp"] == 19
 
 
-def test_the_gms_keys_for_a_question_just_answered_do_not_answer_the_next(table, monkeypatch):
+@pytest.mark.parametrize("keys", ["4", "=7", "n15"])
+def test_the_gms_keys_for_a_question_just_answered_do_not_answer_the_next(table, monkeypatch, keys):
     at = table()
     at.seat("Ana")
     at.press("aorc<enter>")
     monkeypatch.setattr(phones, "_TO_NOTICE", 600)
     at.answer("Ana", "15")
-    assert "Ana has just answered that" in at.press("4")
-    at.press("<enter>")
+    assert "Ana has just answered that" in at.press(keys[0])
+    at.press(f"{keys[1:]}<enter>")
     assert at.fight.asks == "damage Ana"
     at.press("4<enter>")
     assert at.fight["Orc"]["hp"] == 16
@@ -185,6 +186,25 @@ def test_a_seat_follows_a_rename_and_ends_with_its_character(table):
     at.seat("Ana", "Bo")
     at.press(":set Ana name=Anya<enter>:set Bo side=foe<enter>")
     assert (at.page("Ana")["name"], at.page("Bo")["sheet"]) == ("Anya", None)
+    at.press("uu")
+    assert (at.page("Ana")["name"], at.page("Ana")["state"]) == ("Ana", "seated")
+
+
+@pytest.mark.parametrize("amendment", ["drop", "add Other party hp=9"])
+def test_a_seat_never_passes_to_whoever_is_given_its_id(table, amendment):
+    at = table("add Bo party hp=9; add Cy party hp=9")
+    at.seat("Bo", "Cy")
+    at.press(f":amend -2 {amendment}<enter>")
+    assert (at.page("Bo")["state"], at.page("Cy")["sheet"]["name"]) == ("none", "Cy")
+
+
+def test_the_damage_of_a_hidden_condition_stays_with_the_gm(ui, tmp_path):
+    rule = 'target may "Shrug": stop\ntarget.hp -= amount'
+    (tmp_path / "shrug.toml").write_text(f"name = 'Shrug'\n[defenses]\nac = '9'\n[rules]\ndamage = '''{rule}'''")
+    at = Table(ui(tmp_path / "shrug.toml", "add Bo party hp=9 init=9; condition Bo doomed hidden damage=4"))
+    at.seat("Bo")
+    at.press("n")
+    assert (at.fight.asks, at.page("Bo")["question"]) == ("shrug Bo", None)
 
 
 def test_h_goes_through_what_is_shown_of_foes_health(table):

@@ -88,7 +88,7 @@ class Seats:
             case Presence(is_here):
                 phone.is_here = is_here
                 self._forget_the_gone()
-            case Claim(name=name) if not phone.is_seated:
+            case Claim(name=name) if not phone.character:
                 self._claim(phone, name)
             case Leave():
                 self.unseat(phone, "")
@@ -171,14 +171,22 @@ class Seats:
         return [pending.question, *initiative_rolls(self._session.fight, pending.unfinished)]
 
     def _follow_characters(self) -> None:
-        """An amendment may give a character another id, and `rename` another name."""
-        party = [who for who in self._session.fight.combatants if who.side == "party"]
-        by_name, by_id = {who.name: who for who in party}, {who.id: who for who in party}
+        """An amendment may give a character's id to another, so a seat goes by name, and follows a renaming."""
+        party = {who.name: who for who in self._session.fight.combatants if who.side == "party"}
         for phone in [each for each in self.phones.values() if each.character]:
-            if who := by_name.get(phone.name) or by_id.get(phone.character or 0):
+            if who := party.get(phone.name) or party.get(self._renamed(phone)):
                 phone.character, phone.name = who.id, who.name
             else:
                 self.unseat(phone, "That character has left the party.")
+
+    def _renamed(self, phone: Phone) -> str:
+        """What the last step, or the undoing of the next, has called their character."""
+        history, path = self._session.ledger.history, ("combatants", str(phone.character), "name")
+        for serial in history.line[max(0, history.position - 1) : history.position + 1]:
+            for where, old, new in history.readable(serial).changes:
+                if where == path and phone.name in (old, new):
+                    return str(new if old == phone.name else old)
+        return ""
 
     def pages(self) -> dict[str, SeatPage]:
         self.follow()

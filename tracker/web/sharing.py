@@ -19,6 +19,7 @@ class Sharing:
         self.seats, self.host = Seats(session), host
         self._session, self._wake = session, wake
         self._inbox: SimpleQueue[tuple[str, Message]] = SimpleQueue()
+        self._has_woken = False
         self._published: tuple[object, players.View | None, dict[str, SeatPage]] = None, None, {}
         self._server = Server(host, receive=self._receive)
         self._server.start()
@@ -30,10 +31,13 @@ class Sharing:
 
     def _receive(self, phone: str, message: Message) -> None:
         self._inbox.put((phone, message))
-        self._wake()
+        if not self._has_woken:  # a burst of messages costs the screen one paint
+            self._has_woken = True
+            self._wake()
 
     def listen(self) -> bool:
         """Takes in what the phones have said. False if that is nothing."""
+        self._has_woken = False
         waiting = self._inbox.qsize()
         for _ in range(waiting):
             self.seats.hear(*self._inbox.get())

@@ -257,3 +257,35 @@ def test_a_rule_sees_conditions_and_who_can_act(steps):
     assert fight["B"]["hp"] == 15
     fight.play("condition B off-guard helpless; attack B")
     assert fight["B"]["hp"] == 13
+
+
+WARDED = f"{TWO}; reaction B Ward when=hit ac=1"
+
+
+def test_a_rerun_keeps_what_conditions_add_when_the_hit_is_the_last_step(steps):
+    rule = 'attacker rolls swing = d20 + attack.bonus\nif swing < defense: stop "miss"\nsay "hit"'
+    assert "A hits B" in steps(f"{WARDED}; condition A keen attack=5", attack=rule).play("attack B; 8; yes")
+
+
+def test_a_rerun_tells_where_a_track_ends_up(steps):
+    fight = steps(WARDED, attack='target.swings += 17 - defense\nsay "hit"')
+    assert "B's swings: 7 → 6" in fight.play("attack B; yes")
+    assert fight["B"]["swings"] == 6
+
+
+def test_a_rerun_does_not_give_back_what_the_reaction_cost(steps):
+    fight = steps(f"{WARDED} cost=swings", attack='target.swings += 1\nsay "hit"')
+    fight.play("attack B; yes")
+    assert fight["B"]["swings"] == 0
+
+
+def test_dice_are_never_thrown_again_to_be_counted_against_another_number(steps):
+    fight = steps(WARDED, attack='attacker rolls blow = 4d12\nif at_least(blow, defense): say "hit"')
+    fight.play("attack B; 2")
+    assert "have been counted" in fight.refused("yes")
+
+
+def test_the_damage_rule_sees_the_attacks_defense_and_edge(steps):
+    fight = steps(attack="target takes 14", damage="target.hp -= amount - defense + edge")
+    fight.play("attack B adv; damage B 11")
+    assert fight["B"]["hp"] == 14

@@ -61,7 +61,7 @@ class Prompt:
         """Whether an answer would be, or would start with, that key."""
         if isinstance(self.question, Choice):
             return key == "enter" or any(option[0] == key.lower() for option in self.question.options)
-        return key == "enter" or key.isdigit()
+        return key == "enter" or (len(key) == 1 and bool(_START_OF_A_ROLL.fullmatch(key)))
 
     def hints(self) -> list[tuple[str, str]]:
         if isinstance(self.question, Throw):

@@ -18,8 +18,7 @@ def change(
     play: Play, figures: Figures, who: Combatant, track: str, sign: int, amount: int, tell: bool
 ) -> tuple[Amount, Felt]:
     """Returns how far the track moved, and how much nearer to down that is."""
-    is_the_fights = track.startswith("fight.")
-    if who.marker and not is_the_fights:
+    if who.marker and not track.startswith("fight."):
         return 0, NOTHING_FELT
     was_down = tell and who.down
     if track == "hp":
@@ -30,13 +29,19 @@ def change(
         harm = max(0, int(new - old) * figures.vital.get(track, 0))
         felt = Felt(harm, harm)
     if tell and old != new:
-        label = "HP" if track == "hp" else figures.label(track)
-        owner = "The fight" if is_the_fights else ""
-        moved = f"{label}: {old} → {new}" if who.hp is not None or track != "hp" else f"damage taken: {-new}"
-        play.tell(events.Remark, f"{owner}'s {moved}", None if is_the_fights else who)
+        tell_of(play, figures, who, track, old, new)
         if who.down and not was_down:
             play.tell(events.Downed, who)
     return new - old, felt
+
+
+def tell_of(play: Play, figures: Figures, who: Combatant, track: str, old: int, new: int) -> None:
+    if track.startswith("fight."):
+        play.tell(events.Remark, f"The fight's {figures.label(track)}: {old} → {new}")
+    elif track == "hp" and who.hp is None:
+        play.tell(events.Remark, f"'s damage taken: {-new}", who)
+    else:
+        play.tell(events.Remark, f"'s {figures.label(track)}: {old} → {new}", who)
 
 
 def _change_hp(play: Play, who: Combatant, sign: int, amount: int) -> tuple[int, int, Felt]:

@@ -29,6 +29,7 @@ class Scene(NamedTuple):
     depth: int = 0
     vs: str | None = None
     raised: tuple[tuple[str, Number], ...] = ()  # the target's defenses, by reactions
+    is_secret: bool = False  # the damage comes from a hidden condition
 
 
 class Frame(NamedTuple):

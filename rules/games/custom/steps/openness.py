@@ -52,7 +52,7 @@ def _secret_names(sight: Sight, at: int, asking: Rolls | May) -> set[str] | None
     """As of that step. None if the rule looks for a hidden condition that is there: even to ask could tell of it."""
     rule, who = sight.scene.rule, sight.who(asking.who)
     knowledge = Knowledge(sight.play, sight.scene.figures, sight.source, sight.target, who, _strike(sight))
-    if any(map(knowledge.is_hidden_condition, rule.live[0])):
+    if sight.scene.is_secret or any(map(knowledge.is_hidden_condition, rule.live[0])):
         return None
     secret = {name for name in rule.live[0] if not knowledge.knows(name)}
     if rule.name == "damage" and who is sight.target:

@@ -14,6 +14,7 @@ from rules.engine.rules import GameCommand, Trigger
 from rules.errors import Refusal
 from rules.games.custom.figures import Figures
 from rules.games.custom.formula import Vocabulary
+from rules.games.custom.steps import changing
 from rules.games.custom.steps.compiling import Compiler, Draft, Setting
 from rules.games.custom.steps.doubts import doubts, meant_rule
 from rules.games.custom.steps.frames import ATTACK_NUMBERS, Frame, Scene
@@ -123,12 +124,13 @@ class Steps:
         assert self.attack
         edge, before = strikes.net_edge(play, strike), strike.rerun
         scene = Scene(self.attack, self._figures, strike.ability, edge, strike.depth, strike.vs, strike.raised)
-        record = Record() if before or triggers.offers(play, When.HIT, strike) else None
+        start = Frame(strike.source, strike.target, scene, verdict=None)
         if isinstance(before, _Rerun):
-            record, names = self._taken_back(play, strike, before), before.asked
+            record: Record | None = Record(dict(before.answers), set(before.told))
+            frame = self._run_again(play, start._replace(names=before.asked), before, record)
         else:
-            names = self._from_conditions(play, strike)
-        frame = run(play, Frame(strike.source, strike.target, scene, names, verdict=None), record)
+            record = Record() if triggers.offers(play, When.HIT, strike) else None
+            frame = run(play, start._replace(names=self._from_conditions(play, strike)), record)
         outcome = Outcome.HIT if frame.verdict == "hit" else Outcome.MISS
         verdict = Verdict(outcome, certain=not record or record.is_final, unsaid=not frame.verdict)
         asked = tuple(each for each in frame.names if each[0][0] == "?")
@@ -141,11 +143,22 @@ class Steps:
         added = strikes.bonuses_of(play, strike) if "attack.bonus" in self.attack.live[0] else {}
         return (("?conditions", bonuses.flat(added) + bonuses.roll_dice(play, strike.source, added)),) if added else ()
 
-    def _taken_back(self, play: Play, strike: Strike, before: _Rerun) -> Record:
+    def _run_again(self, play: Play, start: Frame, before: _Rerun, record: Record | None) -> Frame:
+        """Takes the first run's changes back, and afterwards tells of each track that ends up elsewhere."""
+        fight, figures = play.fight, self._figures
+        holders = {"attacker": start.source, "target": start.target, "fight": start.target}
+        was = {(subject, track): figures.read(fight, holders[subject], track) for subject, track, _ in before.changes}
+        owed = dict.fromkeys(was, 0)  # what the reaction has spent of a gain, so that it cannot be taken back
         for subject, track, moved in reversed(before.changes):
-            who = strike.source if subject == "attacker" else strike.target
-            self._figures.put(play.fight, who, track, self._figures.read(play.fight, who, track) - moved)
-        return Record(dict(before.answers), set(before.told))
+            wanted = figures.read(fight, holders[subject], track) - moved
+            owed[subject, track] += wanted - figures.put(fight, holders[subject], track, wanted)[1]
+        frame = run(play, start, record)
+        for (subject, track), old in was.items():
+            who = holders[subject]
+            _, new = figures.put(fight, who, track, figures.read(fight, who, track) + owed[subject, track])
+            if new != old:
+                changing.tell_of(play, figures, who, track, old, new)
+        return frame
 
     def finish(self, play: Play, strike: Strike) -> Harm:
         """The rest of the attack rule, which deals its own damage."""
@@ -163,7 +176,8 @@ class Steps:
         types = {f"type.{name.replace(' ', '_')}": 1 for part, name in harm.amounts if part}
         known = dict(harm.names) | {name: 1 for name in types if name in self.damage.live[0]} | {"amount": amount}
         names = tuple(sorted(known.items()))
-        scene = Scene(self.damage, self._figures, harm.ability, depth=harm.depth)
+        vs = play.fight.game.targeted(harm.ability.entry if harm.ability else play.fight.game.default_attack)
+        scene = Scene(self.damage, self._figures, harm.ability, depth=harm.depth, vs=vs, is_secret=harm.secret)
         felt = run(play, Frame(harm.source, who, scene, names, verdict="hit", felt=NOTHING_FELT)).felt
         return harm._replace(felt=felt, was_down=was_down)
 

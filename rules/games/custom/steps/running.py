@@ -12,6 +12,7 @@ from rules.engine.moments import NOTHING_FELT, Felt, Result
 from rules.engine.play import Choice, Future, Play, Wording
 from rules.engine.readings import Wanted, read_roll
 from rules.engine.rolls import Throw
+from rules.errors import Refusal
 from rules.games.custom.steps import changing
 from rules.games.custom.steps.frames import DONE, Frame, Sight
 from rules.games.custom.steps.openness import open_choice, open_roll
@@ -108,10 +109,11 @@ class _Run(Sight):
     def _frame(self, at: int, verdict: str | None, felt: Felt) -> Frame:
         """Without the names that are never read again."""
         live, rolls = self._rule.live[at], self._rule.live_rolls[at]
+        may_go_on = at != DONE or self._record is not None
         names = sorted(
             (name, value)
             for name, value in self.names.items()
-            if name in (rolls if isinstance(value, _Unthrown) else live) or (name[0] == "?" and at != DONE)
+            if name in (rolls if isinstance(value, _Unthrown) else live) or (name[0] == "?" and may_go_on)
         )
         return Frame(self.source, self.target, self.scene, tuple(names), at, verdict, felt)
 
@@ -172,6 +174,8 @@ class _Run(Sight):
     def _deal(self, step: Takes) -> None:
         amount, who = math.floor(step.formula(self.value)), self.who(step.who)
         passed_on = self._rule.passed_on
+        if who is self.target:
+            self.names |= {name: self.value(name) for name in passed_on & {"defense", "edge", "vs"}}
         names = tuple(
             sorted((name, value) for name, value in self.names.items() if name in passed_on or name[0] == "?")
         )
@@ -206,7 +210,7 @@ class _Run(Sight):
         assert isinstance(step, Rolls)
         who = self.who(step.who)
         earlier: dict[Any, Any] = self._record.answers if self._record else {}
-        keys: list[Any] = [(at, dice.terms, wanted)]
+        keys: list[Any] = [(at, dice.terms)]
         if step.once and play.shared_rolls is not None:
             keys.append((who.id, self.scene.depth, self._rule, *keys[0]))
         known = earlier.get(keys[0]) or (play.shared_rolls or {}).get(keys[-1])
@@ -216,11 +220,13 @@ class _Run(Sight):
                 throw.openly = open_roll(self, at, announced)
             reading = read_roll(play, throw, wanted)
             play.tell(events.Remark, f" rolls {name.replace('_', ' ')}: {reading.text}", who)
-            known = reading, dice.modifier
+            known = reading, dice.modifier, wanted
         earlier[keys[0]] = known
         if play.shared_rolls is not None and step.once:
             play.shared_rolls[keys[-1]] = known
-        reading, modifier = known
+        reading, modifier, was_wanted = known
+        if wanted != was_wanted:
+            raise Refusal(f"{step.formula.key}: these dice have been counted, and cannot be against another number.")
         self.names[name] = reading.total + dice.modifier - modifier if wanted.total else 0
         self.names |= zip(counted, reading.counts, strict=True)
         for each in self._rule.of_rolls.values() if wanted.natural else ():

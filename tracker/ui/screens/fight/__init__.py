@@ -21,6 +21,7 @@ from tracker.views.stat_block import abilities_of
 _AT_A_PROMPT = ("undo", "down", "up", "zoom", "fold", "older", "newer", "theme", "share", "fights", "help", "quit")
 _DIGITS = frozenset("0123456789")
 _IN_A_ROLL = _DIGITS | frozenset("+-,. ")
+_STARTS_A_ROLL = _DIGITS | frozenset("=nN")
 _MARGIN = 4  # the columns where a click marks the row
 
 
@@ -80,7 +81,7 @@ class FightScreen(Screen):
             self._stray = f":{stray[1:]}{key if stray and len(key) == 1 else ''}"  # its letters must not act as keys
             self.shell.say("No command can run until this is answered; Enter drops what you type.", "warn")
             return True
-        if stray[:1] in _DIGITS and key in _IN_A_ROLL:
+        if stray[:1] in _STARTS_A_ROLL and key in _IN_A_ROLL:
             self._stray = stray + key
         elif key in _DIGITS and not self._has_use_for(key, action):
             self._stray = key
@@ -222,7 +223,7 @@ class FightScreen(Screen):
         name = overtaken and self.desk.phones.who_was_quicker()
         if not overtaken or not name or not overtaken.is_answered_by(key):
             return False
-        self._stray = key if key in _DIGITS else ""
+        self._stray = key if key in _STARTS_A_ROLL else ""
         self.shell.say(f"{name} has just answered that, on their phone.", "warn")
         return True
 
