@@ -27,7 +27,8 @@ def on_screen(folder, wait):
         terminal.process.kill()
         terminal.process.wait()
         # A row cut off in the middle of its painting may mix two numbers, so the lowest whole log line counts.
-        shown = re.findall(rf"^ +Ogre takes 1, now (\d+)/{FULL}", terminal.drain(), re.MULTILINE)
+        # Only the log has a frame: the preview under it tells of a line that has not been run.
+        shown = re.findall(rf"^│ +\d+ +Ogre takes 1, now (\d+)/{FULL}", terminal.drain(), re.MULTILINE)
     return min(map(int, shown), default=FULL)
 
 
@@ -52,12 +53,15 @@ def kill_repeatedly(folder, count):
     fight, random = Game(folder, "trinity"), Random(1)
     fight.play(f"add Ogre hp={FULL} init=1; start")
     fight.controller.close()
+    seen_on_screen = False
     for number in range(count):
         shown = (on_screen, through_run)[number % 2](folder, random.uniform(0.005, 0.08))
+        seen_on_screen |= number % 2 == 0 and shown < FULL
         ledger = folder.read(fight.path).ledger
         saved = ledger.fight.combatants[0].hp
         assert saved <= shown, f"kill {number}: {shown} HP was shown, but the save has {saved}"
         assert ledger.history.position == 2 + FULL - saved
+    assert seen_on_screen, "no action was ever read from the screen"
     return FULL - saved
 
 

@@ -183,8 +183,10 @@ class Seats:
         """What the last step, or the undoing of the next, has called their character."""
         history, path = self._session.ledger.history, ("combatants", str(phone.character), "name")
         for serial in history.line[max(0, history.position - 1) : history.position + 1]:
-            for where, old, new in history.readable(serial).changes:
-                if where == path and phone.name in (old, new):
+            step = history.readable(serial)
+            for where, old, new in step.changes:
+                is_renaming = where == path and step.order is not None  # an amendment has no order
+                if is_renaming and phone.name in (old, new):
                     return str(new if old == phone.name else old)
         return ""
 
