@@ -15,7 +15,7 @@ from rules.dice.expressions import D20, Dice
 from rules.model import declared
 from rules.model.entries import Entry, Item, Sheet
 from rules.model.fields import Field, Fields, Kind, Values, by_name, choice, written
-from rules.model.tracks import Amount, Track
+from rules.model.tracks import Amount, Track, spoken
 from rules.model.turn_order import TurnOrder
 from rules.numbers import Number
 from rules.text import fold
@@ -206,7 +206,7 @@ class Game(ABC):
 
     def item_effects(self, sheet: Sheet, item: Item) -> list[str]:
         """What the item does for the sheet's owner."""
-        return [f"{name} {written(value)}" for name, value in item.fields.items() if name != "slot"]
+        return [f"{spoken(name)} {written(value)}" for name, value in item.fields.items() if name != "slot"]
 
     def item_facts(self, item: Item) -> list[str]:
         """What else the gear list says of it."""

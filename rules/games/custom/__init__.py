@@ -24,7 +24,7 @@ from rules.model.encounter import Combatant, Fight
 from rules.model.entries import Entry, Sheet
 from rules.model.fields import Kind, choice, whole
 from rules.model.game import Defense, Derived, Summand
-from rules.model.tracks import Cost
+from rules.model.tracks import Cost, spoken
 from rules.text import clean_name, fold
 
 _CODED_GAMES = ("trinity", "sophia", "markhor")
@@ -207,4 +207,6 @@ class CustomGame(Ruleset):
 
 def _label(term: Formula) -> str:
     """What follows the term's value in a sum."""
-    return "" if not term.names else term.text if term.text in term.names else f"({term.text})"
+    if term.text in term.names:
+        return spoken(term.text)
+    return f"({term.text})" if term.names else ""
