@@ -28,7 +28,6 @@ class Reaction:
     intercepts: bool
     raises: Values  # by defense
     lasts: bool  # whether the defenses stay raised until the bearer's next turn
-    halves: bool
     reduces: Dice | None
     heals: Dice | None
     then: Ability | None
@@ -46,7 +45,6 @@ def read_reaction(game: Game, entry: Entry, repertoire: Repertoire) -> Reaction:
         intercepts="intercept" in fields,
         raises=raises,
         lasts="until" in fields,
-        halves="half" in fields,
         reduces=parse_dice(fields["reduce"]) if "reduce" in fields else None,
         heals=parse_dice(fields["heal"]) if "heal" in fields else None,
         then=repertoire.named(fields["then"], (f"The reaction {entry.name}",)) if "then" in fields else None,

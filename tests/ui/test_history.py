@@ -19,7 +19,7 @@ def history(ui):
 
 
 def under_cursor(text):
-    return next(row for row in text.splitlines() if "❯" in row)
+    return next(row for row in text.splitlines() if ">" in row)
 
 
 def test_it_opens_on_the_last_step_and_shows_the_log_of_the_one_under_the_cursor(history):
@@ -27,7 +27,7 @@ def test_it_opens_on_the_last_step_and_shows_the_log_of_the_one_under_the_cursor
     assert "7  next" in under_cursor(screen.text()) and "Ana attacks Orc 1" not in screen.text()
     assert "Ana attacks Orc 1" in screen.press("<up>k")
     assert "3  add Orc" in under_cursor(screen.press("3"))
-    screen.run(screen.pilot.click("#steps", offset=(9, 2)))
+    screen.run(screen.pilot.click("Rows", offset=(9, 2)))
     assert "2  add Ana" in under_cursor(screen.text())
 
 

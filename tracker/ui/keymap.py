@@ -44,7 +44,7 @@ ACTIONS = {
         Action("up", ("k", "up"), "Move the cursor up"),
         Action("mark", (" ",), "Mark the row as a target; Esc unmarks all"),
         Action("edit", ("enter",), "Edit the sheet in a form"),
-        Action("read", ("S",), "Read the whole sheet, with its stat block", runs="read"),
+        Action("read", ("S",), "Read the whole sheet, with its stat block"),
         Action("new_attack", ("W",), "Add or edit an ability in a form"),
         Action("new_reaction", ("V",), "Add or edit a reaction in a form"),
         Action("new_counter", ("#",), "Add or edit a counter in a form"),

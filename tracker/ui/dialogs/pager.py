@@ -1,38 +1,54 @@
-"""Text that is too long for a notice."""
+"""What is too long for a notice or a pane."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import ClassVar, Self
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.content import Content
-from textual.widgets import Static
 
 from tracker.ui.dialogs.base import Dialog, Hints
+from tracker.ui.dialogs.rows import Page
+from tracker.ui.lines import Line, paragraphs
 from tracker.ui.shell import Shell
+
+_TO_THE_END = 10**6  # rows
 
 
 class Pager(Dialog):
-    AUTO_FOCUS = "VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q,enter", "back"),
-        Binding("j", "press('down')"),
-        Binding("k", "press('up')"),
-        Binding("space", "press('pagedown')"),
+        Binding("down,j", "scroll(1, 0)"),
+        Binding("up,k", "scroll(-1, 0)"),
+        Binding("pagedown,space", "scroll(0, 1)"),
+        Binding("pageup", "scroll(0, -1)"),
+        Binding("end", f"scroll({_TO_THE_END}, 0)"),
+        Binding("home", f"scroll(-{_TO_THE_END}, 0)"),
     ]
 
-    def __init__(self, shell: Shell, title: str, text: str) -> None:
+    def __init__(self, shell: Shell, title: str, draw: Callable[[int], list[Line]]) -> None:
+        """`draw` gives all the lines for a width."""
         super().__init__(shell)
-        self._title, self._text = title, text
+        self._title, self._draw, self._page = title, draw, Page(shell)
+
+    @classmethod
+    def of_text(cls, shell: Shell, title: str, text: str) -> Self:
+        return cls(shell, title, lambda width: paragraphs(text, width))
 
     def heading(self) -> tuple[str, str]:
         return self._title, ""
 
     def body(self) -> ComposeResult:
-        yield VerticalScroll(Static(Content(self._text)))
+        yield self._page
 
     def hints(self) -> Hints:
         return ("↑↓", "scroll"), ("Space", "page"), ("Esc", "back")
 
     def is_typing(self) -> bool:
         return False
+
+    def update_frame(self) -> None:
+        super().update_frame()
+        self._page.show(self._title, lambda width, _: self._draw(width))
+
+    def action_scroll(self, rows: int, pages: int) -> None:
+        self._page.scroll_by(rows, pages)

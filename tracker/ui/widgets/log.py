@@ -9,7 +9,7 @@ from tracker.record.steps import LogLine
 from tracker.ui.lines import Line, wrap
 
 Told = tuple[int | None, Sequence[LogLine]]  # what one step said, with its number if it has one
-_STYLES = {
+STYLES = {
     "round": "title",
     "turn": "bold",
     "attack": "dim",
@@ -75,7 +75,7 @@ def _rows(newest_first: Iterable[Told], gutter: int, width: int) -> Iterator[Lin
 @lru_cache(maxsize=1024)
 def _wrapped(label: str, kind: str, text: str, width: int) -> tuple[Line, ...]:
     """The last row first."""
-    margin, style = " " if kind in ("round", "turn") else "  ", _STYLES.get(kind, "")
+    margin, style = " " if kind in ("round", "turn") else "  ", STYLES.get(kind, "")
     first, *more = wrap(text, width - len(label) - len(margin) - 2, 2)
     rows: list[Line] = [((f" {label}", "dim"), (margin + first, style))]
     rows += [((f" {' ' * len(label)}{margin}{row}", style),) for row in more]

@@ -11,7 +11,10 @@ from tracker.ui.keymap import Action
 from tracker.ui.screens.fight.desk import Desk
 from tracker.ui.screens.fight.layout import ZOOMS
 from tracker.ui.widgets.row_menu import RowMenu
+from tracker.ui.widgets.sheet import sheet_lines
 from tracker.views import next_up
+
+_ANY_HEIGHT = 10**6
 
 
 def act(desk: Desk, action: Action) -> None:
@@ -103,6 +106,13 @@ def _older(desk: Desk) -> None:
 
 def _newer(desk: Desk) -> None:
     desk.layout.log.scroll(pages=-1)
+
+
+def _read(desk: Desk) -> None:
+    from tracker.ui.dialogs.pager import Pager
+
+    fight, who = desk.fight, _at_cursor(desk)
+    desk.shell.push(Pager(desk.shell, who.name, lambda width: sheet_lines(fight, who, width, _ANY_HEIGHT)))
 
 
 def _edit(desk: Desk) -> None:
@@ -228,6 +238,7 @@ _OWN: dict[str, Callable[[Desk], None]] = {
     "older": _older,
     "newer": _newer,
     "edit": _edit,
+    "read": _read,
     "new_attack": _new_attack,
     "new_item": _new_item,
     "new_effect": _new_effect,

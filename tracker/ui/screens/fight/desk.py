@@ -93,4 +93,4 @@ class Desk:
     def _page(self, title: str, text: str) -> None:
         from tracker.ui.dialogs.pager import Pager
 
-        self.shell.push(Pager(self.shell, title, text))
+        self.shell.push(Pager.of_text(self.shell, title, text))
