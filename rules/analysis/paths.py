@@ -1,6 +1,6 @@
 """The table of exact odds. A rule is run against it again and again, until it has taken every path once."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -49,16 +49,18 @@ def _spread(dice: Dice) -> tuple[list[int], list[int], list[int]]:
 class OpenRoll(Roll):
     """A roll that is decided only as far as the rule looks at it. `reaches` forks in two; `total` forks for each."""
 
-    __slots__ = ("_before", "_high", "_low", "_modifier", "_naturals", "_paths", "_ways")
+    __slots__ = ("_before", "_high", "_low", "_modifier", "_naturals", "_paths", "_rival", "_ways")
 
     def __init__(self, throw: Throw, paths: Paths) -> None:
         self.dice, self.faces, self.bare = throw.dice, (), False
         self._naturals, self._ways, self._before = _spread(throw.dice)
         self._modifier, self._paths = throw.modifier, paths
         self._low, self._high = 0, len(self._naturals)  # the indexes that are still possible
+        self._rival: tuple[OpenRoll, bool] | None = None  # an open roll that it was compared to, and if it beat that
 
     def __getattr__(self, name: str) -> Any:
         """Reached only for `total` and `natural`, while they are not set."""
+        self._untie()
         low, high = self._low, self._high
         if high - low > 1:
             self._low += self._paths.fork(self._ways[low:high], self._before[high] - self._before[low])
@@ -68,6 +70,7 @@ class OpenRoll(Roll):
         return object.__getattribute__(self, name)
 
     def reaches(self, number: int) -> bool:
+        self._untie()
         low, high, before = self._low, self._high, self._before
         edge = bisect_left(self._naturals, number - self._modifier, low, high)
         if low < edge < high:
@@ -79,3 +82,33 @@ class OpenRoll(Roll):
 
     def shows(self, natural: int) -> bool:
         return self.reaches(natural + self._modifier) and not self.reaches(natural + self._modifier + 1)
+
+    def beats(self, other: Roll) -> bool:
+        """Forks in two, and leaves both open. Each total of the other then counts by the ways to that outcome."""
+        if not isinstance(other, OpenRoll):
+            return super().beats(other)
+        if self._rival and self._rival[0] is other:
+            return self._rival[1]
+        self._untie()
+        other._untie()
+        before, cases = self._before, range(other._low, other._high)
+        edges = [(other._ways[i], before[self._first_above(other._naturals[i] + other._modifier)]) for i in cases]
+        losing = [ways * (edge - before[self._low]) for ways, edge in edges]
+        winning = [ways * (before[self._high] - edge) for ways, edge in edges]
+        lost, won = sum(losing), sum(winning)
+        wins = bool(self._paths.fork((lost, won), lost + won) if lost and won else won)
+        possible = [(other._naturals[i], w) for i, w in zip(cases, winning if wins else losing, strict=True) if w]
+        other._naturals, other._ways = [natural for natural, _ in possible], [ways for _, ways in possible]
+        other._before, other._low, other._high = [0, *accumulate(other._ways)], 0, len(possible)
+        self._rival = other, wins
+        return wins
+
+    def _first_above(self, total: int) -> int:
+        return bisect_right(self._naturals, total - self._modifier, self._low, self._high)
+
+    def _untie(self) -> None:
+        """Before more is asked of it, its rival is decided, which says what it can still be."""
+        if self._rival:
+            (other, won), self._rival = self._rival, None
+            edge = self._first_above(other.total)
+            self._low, self._high = (edge, self._high) if won else (self._low, edge)

@@ -142,7 +142,11 @@ def _roll_and_judge(play: Play, strike: Strike) -> Strike:
 
 
 def _weigh_attacked(play: Play, strike: Strike) -> Result:
-    return _weigh_judged(play, _aim_and_roll(play, strike))
+    return _weigh_judged(play, play.table.merge(play, _judged_only, strike))
+
+
+def _judged_only(play: Play, strike: Strike) -> Strike:
+    return _aim_and_roll(play, strike).judged_only()
 
 
 def _weigh_aimed(play: Play, strike: Strike) -> Result:

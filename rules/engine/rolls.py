@@ -74,7 +74,7 @@ def faces_text(faces: Sequence[int]) -> str:
 
 @dataclass(slots=True, eq=False)
 class Roll:
-    """Ask `reaches` and `shows` where they will do: odds then follow two cases instead of every total."""
+    """Ask `reaches`, `shows` and `beats` where they will do: odds then follow two cases instead of every total."""
 
     total: int
     natural: int | None  # what the dice showed; None for an announced total
@@ -87,6 +87,9 @@ class Roll:
 
     def shows(self, natural: int) -> bool:
         return self.natural == natural
+
+    def beats(self, other: "Roll") -> bool:
+        return self.reaches(other.total + 1)
 
     def plus(self, amount: int) -> "Roll":
         return Roll(self.total + amount, self.natural, self.dice, self.faces) if amount else self

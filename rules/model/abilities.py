@@ -1,8 +1,8 @@
 """Abilities: an entry's fields, read once into a cost and the steps that using it takes."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rules.dice.expressions import Dice, parse_dice
@@ -107,6 +107,24 @@ def own_counter(game: Game, entry: Entry) -> Track | None:
     return None
 
 
+def _shared(game: Game, ability: Ability) -> Ability:
+    """Odds are remembered by ability, so one that reads the same on several sheets is one object."""
+    alike = _abilities_like(game, repr(ability.entry), *ability.cost.items(), *_named_by(ability))
+    if not alike:
+        alike.append(ability)
+    return alike[0]
+
+
+def _named_by(ability: Ability) -> list[Ability | None]:
+    return [each for form in (ability, *ability.forms.values()) for each in (form.then, *form.parts)]
+
+
+@lru_cache(maxsize=4096)
+def _abilities_like(*all_it_was_read_from: Hashable) -> list[Ability]:
+    """A place for the first such ability, which the cache forgets in time."""
+    return []
+
+
 class Repertoire:
     """Reads one sheet's abilities, which may name each other and its tracks."""
 
@@ -142,7 +160,7 @@ class Repertoire:
         ability = self._with_steps(entry, cost, lambda name: self.named(name, (*users, entry.name)))
         if ability.step_count > MOST_STEPS:
             raise Refusal(f"{entry.name} has more than {MOST_STEPS} parts and riders; make it shorter.")
-        return ability
+        return _shared(self._game, ability)
 
     def _with_steps(self, entry: Entry, cost: Cost, named: Callable[[str], Ability]) -> Ability:
         game, fields = self._game, shared_fields(self._game, entry)

@@ -33,16 +33,16 @@ def judge(play: Play, strike: Strike) -> Strike:
 
 def _against_the_block(play: Play, strike: Strike) -> Strike:
     """The block stands in for the defense, unless a house rule lets the better count, and the attacker wins a tie."""
-    terms, total = _block_terms(play, strike), strike.attack_roll.total
+    bonus, attack = sum(_block_terms(play, strike).values()), strike.attack_roll
     if strike.guard_roll is None:
-        purpose = f"to block {total}"
+        purpose = f"to block {attack.total}" if play.is_live else ""
         openly = Open(purpose, secret_part=has_hidden_defense(play.fight.game, strike.target)) if play.is_live else None
-        block = play.roll("block_roll", strike.target, D20, sum(terms.values()), purpose, openly)
-        strike = strike._replace(guard_roll=block, guard_bonus=sum(terms.values()))
-        play.tell(events.Guarded, strike.target, strike.source, "block", block.reaches(total + 1), block)
+        block = play.roll("block_roll", strike.target, D20, bonus, purpose, openly)
+        strike = strike._replace(guard_roll=block, guard_bonus=bonus)
+        play.tell(events.Guarded, strike.target, strike.source, "block", block.beats(attack), block)
     assert strike.guard_roll
-    block = strike.guard_roll.plus(sum(terms.values()) - strike.guard_bonus)  # a reaction may have raised it since
-    blocked = block.reaches(total + 1)
+    block = strike.guard_roll.plus(bonus - strike.guard_bonus)  # a reaction may have raised it since
+    blocked = block.beats(attack)
     if not blocked and play.fight.game.house["block_result"] == "better":
         return strikes.against_defense(play, strike)
     return strikes.compared(strike, not blocked, "the block's", block)
