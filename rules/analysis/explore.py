@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from math import lcm
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
 from rules.analysis.paths import OpenRoll, Paths
-from rules.analysis.watched import FIGHT, SOURCE, TARGET, Originals, Role, StandInFight, Writes, as_key
+from rules.analysis.watched import COLLECTIONS, FIGHT, SOURCE, TARGET, Originals, Role, StandInFight, Writes, as_key
 from rules.engine import triggers
 from rules.engine.moments import M, Moment, N
 from rules.engine.play import Choice, Play, Table
@@ -29,11 +29,13 @@ _MOST_TRIES = 2
 # A stranger's rules get less, and least where a prompt may be waiting.
 _MOST_RUNS_OF_STEPS, _MOST_RUNS_TO_WEIGH_STEPS = 120_000, 25_000
 _TOO_LARGE = "These odds are too large to work out; use fewer or smaller dice."
+_new_tuple = tuple.__new__  # makes a named tuple without a call in Python
 # Picks an option while exploring, and raises NoOdds if it cannot.
 ExactPolicy = Callable[[Choice], str]
 
 
-class Ending(NamedTuple):
+@dataclass(slots=True)
+class Ending:
     """One way for a rule to end: its result, with roles for the two combatants, and what it changed."""
 
     kind: Any
@@ -47,7 +49,7 @@ class Ending(NamedTuple):
         for role, name, value in self.writes:
             setattr(holder(role, play, moment), name, value)
         if self.source == SOURCE and self.target == TARGET:
-            return tuple.__new__(self.kind, (moment.source, moment.target, *self.details))
+            return _new_tuple(self.kind, moment[:2] + self.details)
         return self.kind(holder(self.source, play, moment), holder(self.target, play, moment), *self.details)
 
 
@@ -77,6 +79,7 @@ class Distribution(Generic[N]):
 class _Reading:
     role: Role
     name: str
+    is_collection: bool
     next_by_value: dict[Hashable, Any] = field(default_factory=dict)
 
 
@@ -120,13 +123,11 @@ class Explorer:
     def _look_up(self, key: Hashable, play: Play, moment: Moment, stop_at: str) -> _Reading | _Known | None:
         node = self._trees.get(key)
         source, target = moment.source, moment.target
-        while type(node) is _Reading:
-            name, role = node.name, node.role
-            if name == stop_at:
-                break
+        while type(node) is _Reading and node.name != stop_at:
+            role = node.role
             who = target if role == TARGET else source if role == SOURCE else holder(role, play, moment)
-            value = getattr(who, name, None)
-            node = node.next_by_value.get(as_key(value) if type(value) in (dict, list) else value)
+            value = getattr(who, node.name, None)
+            node = node.next_by_value.get(as_key(value) if node.is_collection else value)
         return node
 
     def _work_out(
@@ -167,7 +168,7 @@ class Explorer:
             self._trees, self._remembered = {}, 0
         branches: dict[Hashable, Any] = self._trees
         for role, name, value in originals.readings:
-            node = branches.setdefault(key, _Reading(role, name))
+            node = branches.setdefault(key, _Reading(role, name, name in COLLECTIONS))
             assert (node.role, node.name) == (role, name), "a rule has looked at something that is not in the fight"
             branches, key = node.next_by_value, value
         branches[key] = found
@@ -239,7 +240,8 @@ def _follow_every_path(
         play = Play(fight, table, weighing=table.weighing, guardians=guardians)
         result = rule(play, kind(fight.source, fight.target, *details), *more)  # type: ignore[call-arg]
         ending = Ending(type(result), _role(result.source), _role(result.target), result[2:], fight.all_writes())
-        key = (ending[:4], tuple((role, name, as_key(value)) for role, name, value in ending.writes))
+        writes = tuple((role, name, as_key(value)) for role, name, value in ending.writes)
+        key = (ending.kind, ending.source, ending.target, ending.details, writes)
         endings.setdefault(key, ending)  # hashing decides any roll that is still open, so the chance is read after it
         ways[key, paths.out_of] = ways.get((key, paths.out_of), 0) + paths.ways
         if not paths.advance():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from rules.analysis import likeness, policy, tactics
-from rules.analysis.sampling import RecallingTable
+from rules.analysis.sampling import RecallingTable, SeededTable
 from rules.analysis.tactics import Options, TurnPart
 from rules.combat import abilities, turns
 from rules.engine.moments import Strike
@@ -20,7 +20,8 @@ class Playout:
     """It changes the fight that it is given. With `focus`, everyone goes for the weakest enemy."""
 
     def __init__(self, fight: Fight, options: Mapping[int, Options], focus: bool, random: Callable[[], float]) -> None:
-        self._play, self._options = Play(fight, RecallingTable(random)), options
+        table = SeededTable(random) if rules_of(fight).has_steps else RecallingTable(random)
+        self._play, self._options = Play(fight, table), options
         self._focus, self._random = focus, random
         self._rules, self._left = rules_of(fight), partial(policy.hp_left, fight)
         present = [who for who in fight.combatants if not who.benched and not who.marker]
@@ -37,7 +38,12 @@ class Playout:
                 return
             for part in self._options[who.id].turn:
                 for _ in uses[:1] if who.marker else uses:
-                    if who.down or not ((part.heals and self._heal(who, part)) or self._attack(who, part)):
+                    if who.down:
+                        break
+                    if part.heals and self._heal(who, part):
+                        continue
+                    usable = tactics.usable(fight, who, part.attacks) if who.conditions or who.spent else part.fresh
+                    if not self._strike(who, usable):
                         break
             for other in restless:
                 if other is not who and other.standing:
@@ -75,12 +81,11 @@ class Playout:
         abilities.use(self._play, Strike(who, targets[0], ability), targets)
         return True
 
-    def _attack(self, who: Combatant, part: TurnPart) -> bool:
-        is_fresh = not who.conditions and not who.spent
-        return self._strike(who, part.fresh if is_fresh else tactics.usable(self._play.fight, who, part.attacks))
-
     def _strike(self, who: Combatant, usable: list[Ability]) -> bool:
-        enemies = [each for each in self._enemies[who.side] if not each.down and not each.departed]
+        enemies = []
+        for each in self._enemies[who.side]:  # quicker than a comprehension
+            if not each.down and not each.departed:
+                enemies.append(each)
         if not usable or not enemies:
             return False
         ability = usable[0]

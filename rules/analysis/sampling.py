@@ -7,7 +7,6 @@ from rules.analysis import policy
 from rules.engine.moments import M, N
 from rules.engine.play import Choice, Play, Table
 from rules.engine.rolls import Roll, Throw
-from rules.engine.rules import rules_of
 
 _DICE_A_RUN = 100  # so many are thrown in about the time that a plain rule takes
 
@@ -33,7 +32,7 @@ class RecallingTable(SeededTable):
     """Draws from known odds where it can, which is quicker than running the rule."""
 
     def recall(self, play: Play, rule: Callable[[Play, M], N], moment: M) -> N:
-        found = None if rules_of(play.fight).has_steps else policy.EXPLORER.for_any_hp(play, rule, moment)
+        found = policy.EXPLORER.for_any_hp(play, rule, moment)
         if found is None:
             return rule(play, moment)
         result: N = found.endings[bisect_right(found.thresholds, self._random())].happen(play, moment)

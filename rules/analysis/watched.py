@@ -16,6 +16,8 @@ SOURCE, TARGET, FIGHT = -1, -2, -3
 Reading = tuple[Role, str, Hashable]  # whose, which field, and what it held
 Writes = tuple[tuple[Role, str, Any], ...]
 _FIELDS = {each.name for model in (Combatant, Fight) for each in fields(model)}
+# Those that hold a dict or a list, which `as_key` must turn into something hashable.
+COLLECTIONS = {each.name for model in (Combatant, Fight) for each in fields(model) if callable(each.default_factory)}
 _UNREAD = object()
 
 
@@ -62,10 +64,6 @@ class _StandIn:
         value = self.__dict__[name] = self._originals.read(self.role, name)
         return value
 
-    def writes(self) -> list[tuple[Role, str, Any]]:
-        seen = self._originals.seen[self.role]
-        return [(self.role, name, new) for name, new in self.__dict__.items() if new is not seen.get(name, _UNREAD)]
-
 
 class StandInFight(_StandIn):
     """With the stand-ins of its combatants, for one run of a rule."""
@@ -94,6 +92,10 @@ class StandInFight(_StandIn):
         return [self.find(who.id) for who in self._originals.read(FIGHT, "combatants")]
 
     def all_writes(self) -> Writes:
-        holders = {self, self.source, self.target, *self._others.values()}
-        found = [write for holder in holders for write in holder.writes()]
-        return tuple(sorted(found, key=lambda write: write[:2]))
+        found = []
+        for holder in {self, self.source, self.target, *self._others.values()}:
+            seen = self._originals.seen[holder.role]
+            for name, new in holder.__dict__.items():
+                if new is not seen.get(name, _UNREAD):
+                    found.append((holder.role, name, new))
+        return tuple(sorted(found))  # no two share a role and a name, so values are never compared

@@ -18,12 +18,13 @@ from rules.model.fields import Values
 
 _LANDS, _FAILS = Verdict(Outcome.HIT), Verdict(Outcome.MISS)
 _HEALING = Open("healing")
+_USE, _MISS = When.USE, Outcome.MISS  # an enum's members are slow to get, and these are asked for at every blow
 
 
 def use(play: Play, strike: Strike, targets: Sequence[Combatant]) -> None:
     """Pays for it, and makes it on each target. The strike is aimed at the first."""
     strike = _paid_for(play, strike, targets)
-    if When.USE in rules_of(play.fight).triggers(strike.source.sheet):
+    if _USE in rules_of(play.fight).triggers(strike.source.sheet):
         triggers.meet(play, When.USE, strike._replace(target=strike.source))
     if strike.ability.parts:
         _announce(play, strike, targets)
@@ -211,8 +212,8 @@ def _roll_healing(play: Play, strike: Strike) -> Roll | None:
 def _after_damage(play: Play, strike: Strike, harm: Harm, healing: Roll | None) -> Result:
     ability, source, target = strike.ability, strike.source, harm.target
     dealt, felt = (harm.felt.lost, harm.felt) if harm.felt else (harm.total, NOTHING_FELT)
-    if harm.outcome is Outcome.MISS:
-        return Result(source, target, False, dealt, felt=felt)
+    if harm.outcome is _MISS:
+        return Result(source, target, False, dealt, 0, False, felt)
     healed = health.restore(play, target, healing) if healing else 0
     afflicts = ability.inflict is not None and _afflict(play, source, target, ability.inflict)
     if ability.then is None or (ability.then.is_attack and _is_finished(play, target)):

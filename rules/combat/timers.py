@@ -36,7 +36,11 @@ def _retime(bearers: Sequence[Combatant], owner: Combatant, change: Callable[[Ti
 
 
 def bearers_in(fight: Fight) -> list[Combatant]:
-    return [who for who in fight.combatants if who.conditions]
+    bearers = []
+    for who in fight.combatants:  # quicker than a comprehension, and a forecast asks twice a turn
+        if who.conditions:
+            bearers.append(who)
+    return bearers
 
 
 def pass_places(play: Play, who: Combatant, bearers: Sequence[Combatant]) -> None:

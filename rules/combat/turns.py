@@ -12,6 +12,8 @@ from rules.errors import Refusal, listed
 from rules.model import levels
 from rules.model.encounter import Combatant, Fight
 
+_START, _END = When.TURN_START, When.TURN_END  # an enum's members are slow to get, and each turn asks for these
+
 
 def _anyone_takes_turns(fight: Fight) -> bool:
     return any(takes_turns(fight, who) for who in fight.combatants)
@@ -207,6 +209,7 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
             levels.refill_fight(fight, "turn")
         if who.spent:
             levels.refill(fight.game, who, "turn")
+        if who.spent:
             counters.recharge(play, who)
     suffered = who.suffered
     if bearers:
@@ -214,7 +217,7 @@ def _begin_turn(play: Play, who: Combatant) -> bool:
         timers.count_turn(play, who, bearers)
     else:
         who.suffered = ()
-    if When.TURN_START in rules_of(fight).triggers(who.sheet):
+    if _START in rules_of(fight).triggers(who.sheet):
         triggers.meet(play, When.TURN_START, Occasion(who, who, suffered))
     if loses_turn or who.departed or (who.down and not picking.clings_to_life(fight, who)):
         end_turn(play, who)
@@ -229,7 +232,7 @@ def end_turn(play: Play, who: Combatant) -> None:
     if who.conditions:
         ongoing.heal_and_hurt(play, who, "end")
         ongoing.try_to_shake_off(play, who)
-    if When.TURN_END in rules_of(play.fight).triggers(who.sheet):
+    if _END in rules_of(play.fight).triggers(who.sheet):
         triggers.meet(play, When.TURN_END, Occasion(who, who))
     if bearers := timers.bearers_in(play.fight):
         timers.end_with_turn(play, who, bearers)

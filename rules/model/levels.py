@@ -109,14 +109,16 @@ def pay(game: Game, who: Combatant, cost: Cost) -> None:
 
 def clear(who: Combatant, tallies: Container[str]) -> None:
     """An item's track is cleared for each item, worn or not."""
-    for tally in who.spent:
-        if tally in tallies or (" " in tally and track_of(tally) in tallies):
-            who.spent = _without(who.spent, tallies)
-            return
+    who.spent = _without(who.spent, tallies)
 
 
 def _without(spent: Spent, tallies: Container[str]) -> Spent:
-    return {name: amount for name, amount in spent.items() if name not in tallies and track_of(name) not in tallies}
+    """The same object if nothing goes, so that it does not count as a change."""
+    for tally in spent:
+        if tally in tallies or (" " in tally and track_of(tally) in tallies):
+            spent = {**spent}
+            del spent[tally]
+    return spent
 
 
 def refill(game: Game, who: Combatant, *times: str) -> None:
@@ -124,6 +126,7 @@ def refill(game: Game, who: Combatant, *times: str) -> None:
     if who.spent:
         refills = profile(game, who.sheet).refills
         for time in times:
-            clear(who, refills.get(time, ()))
+            if time in refills:
+                clear(who, refills[time])
         if game.has_own_down:
             who.settle(game)
