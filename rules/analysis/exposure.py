@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
+from typing import NamedTuple
 
 from rules.analysis import odds, policy, tactics
 from rules.analysis.likeness import with_shared_sheets
@@ -21,6 +22,12 @@ from rules.model.tracks import Amount, Spent
 ROUNDS = 3  # over which limited uses are spread
 _Spent = tuple[tuple[str, Amount], ...]
 _States = dict[_Spent, float]  # the chance of each state of the target's tracks
+_Turn = tuple[Ability, ...]
+
+
+class _Plan(NamedTuple):
+    user: Combatant
+    turns: list[_Turn]  # one for each round
 
 
 def enemies_of(fight: Fight, who: Combatant) -> list[Combatant]:
@@ -41,14 +48,15 @@ def damage_per_round(fight: Fight, who: Combatant) -> float:
     target.hp, target.down = figures.max_hp(fight, who), False
     alike: dict[Hashable, Combatant] = {}  # copies are worked out once
     enemies = [alike.setdefault((each.sheet, each.conditions, *each.spent.items()), each) for each in enemies]
+    play = Play(fight, Table())
     plans = {each.id: _plan(fight, each, target, side) for each in alike.values()}
 
     @cache
-    def turn(enemy: int, number: int, spent: _Spent) -> tuple[float, _States]:
+    def turn(enemy: int, used: _Turn, spent: _Spent) -> tuple[float, _States]:
         damage, states = 0.0, {spent: 1.0}
-        for strike in plans[enemy][number]:
-            picked = min(1, (1 if strike.ability.parts else strike.ability.targets) / side)
-            dealt, states = _suffer(fight, strike, picked, states)
+        for ability in used:
+            picked = min(1, (1 if ability.parts else ability.targets) / side)
+            dealt, states = _suffer(play, Strike(plans[enemy].user, target, ability), picked, states)
             damage += dealt
         return damage, states
 
@@ -58,7 +66,7 @@ def damage_per_round(fight: Fight, who: Combatant) -> float:
         for enemy in enemies:
             before, states = states, defaultdict(float)
             for spent, chance in before.items():
-                damage, afterwards = turn(enemy.id, number, spent)
+                damage, afterwards = turn(enemy.id, plans[enemy.id].turns[number], spent)
                 total += chance * damage
                 for after, likelihood in afterwards.items():
                     states[after] += chance * likelihood
@@ -74,7 +82,7 @@ def _refilled(fight: Fight, target: Combatant, states: _States) -> _States:
     return fresh
 
 
-def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[list[Strike]]:
+def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> _Plan:
     """For each round, what the enemy would use on a side made up of such targets."""
     if not enemy.sheet.attacks:
         odds.require_figures(fight, enemy)
@@ -98,15 +106,15 @@ def _plan(fight: Fight, enemy: Combatant, target: Combatant, side: int) -> list[
         times = tactics.MOST_USES if rules.paces_turns and not enemy.marker else 1
         in_turn = [ability for part in options.turn for ability in use(part.attacks, times)]
         fight.active = target.id
-        rounds.append([Strike(enemy, target, each) for each in in_turn + use(options.between_turns, side)])
-    return rounds
+        rounds.append((*in_turn, *use(options.between_turns, side)))
+    return _Plan(enemy, rounds)
 
 
-def _suffer(fight: Fight, strike: Strike, picked: float, states: _States) -> tuple[float, _States]:
+def _suffer(play: Play, strike: Strike, picked: float, states: _States) -> tuple[float, _States]:
     """The mean damage from an ability that is aimed at the target with this chance, and the states after it."""
     damage, aimed_at = 0.0, {spent: chance * picked for spent, chance in states.items()}
     for part in strike.ability.parts or [strike.ability]:
-        dealt, aimed_at = _one_blow(fight, strike._replace(ability=next(iter(part.forms.values()), part)), aimed_at)
+        dealt, aimed_at = _one_blow(play, strike._replace(ability=next(iter(part.forms.values()), part)), aimed_at)
         damage += dealt
     for spent, chance in states.items():
         aimed_at[spent] += chance * (1 - picked)
@@ -123,8 +131,8 @@ def _carried(fight: Fight, target: Combatant, spent: Spent) -> _Spent:
     return tuple((kept | {name: amount for name, amount in spent.items() if name in soon_back}).items())
 
 
-def _one_blow(fight: Fight, strike: Strike, states: _States) -> tuple[float, _States]:
-    play, target, damage = Play(fight, Table()), strike.target, 0.0
+def _one_blow(play: Play, strike: Strike, states: _States) -> tuple[float, _States]:
+    fight, target, damage = play.fight, strike.target, 0.0
     effect, turns = tactics.lasting_effect(fight, strike.ability, target)
     later = turns * tactics.damage_a_turn(effect) if effect else 0
     hits_hp = not (strike.ability.damage and strike.ability.damage.to)
