@@ -49,7 +49,7 @@ def test_a_broken_pipe_is_quiet_on_windows(ford, folder, monkeypatch, capsys, pl
     error = OSError(errno.EINVAL, "Invalid argument", filename)
     with monkeypatch.context() as patch:
         patch.setattr("tracker.cli.streams.sys", Mock(platform=platform))
-        patch.setattr(sys, "stdout", Mock(write=Mock(side_effect=error)))
+        patch.setattr(sys, "stdout", Mock(write=Mock(side_effect=error), fileno=lambda: 1))
         assert dispatch(["--saves", str(folder.path), "show", "Ford"]) == 1
     assert capsys.readouterr().err == ("" if quiet else "Cannot go on: invalid argument.\n")
 
