@@ -182,7 +182,7 @@ class History:
             yield self.readable(self.line[index])
         yield from map(self.readable, reversed(story))
 
-    def numbered_newest_first(self) -> Iterator[tuple[int | None, Step]]:
+    def numbered_newest_first(self) -> Iterator[tuple[int, Step]]:
         """With the numbers that the log shows."""
         return zip(range(self.count, 0, -1), self.newest_first(), strict=True)
 

@@ -66,10 +66,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
         gc.enable()
 
     def _dialogs(self) -> list["Dialog"]:
-        layers = self.shell.screens
-        if not layers or isinstance(layers[-1], Screen):
-            return []
-        return [cast("Dialog", each) for each in layers if not isinstance(each, Screen)]
+        return [cast("Dialog", each) for each in self.shell.screens if not isinstance(each, Screen)]
 
     def _dialogs_in_theme(self) -> list["Dialog"]:
         """The canvas has no use for Textual's theme, which is slow to set."""
@@ -171,7 +168,7 @@ class Turnkeeper(App[None], inherit_bindings=False):
         elif not self._dialogs():
             self._canvas.show(shell.draw(width, height), shell.stylesheet, width, height)
             self._begin_work_soon()
-        if self._dialogs() or len(self._screen_stack) > 1:
+        if self._dialogs() or len(self.screen_stack) > 1:
             self.keys.wake()
 
     def _catch_up(self) -> None:
